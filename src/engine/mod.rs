@@ -1,5 +1,23 @@
 //! The filter itself. It takes bytes and touches no file, clock, environment or process.
 
+mod binary;
+mod content;
+mod ending;
+mod filter;
+mod log;
 mod options;
+mod page;
+mod printed;
+mod reader;
+mod signal;
+mod stall;
+mod stream;
+mod summary;
+mod text;
 
+pub use ending::{Ending, Recall, Report};
+pub use filter::{Filter, shrink};
 pub use options::{Format, Options, Patterns};
+pub use page::is_marker;
+pub use text::decode::Decoder;
+pub use text::tokens::estimate_tokens;

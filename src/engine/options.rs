@@ -1,6 +1,6 @@
 //! What a caller can ask of the filter.
 
-use regex::bytes::RegexSet;
+use regex::bytes::Regex;
 
 /// The kinds of input that get a treatment of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,23 +57,28 @@ impl Format {
 
 /// Regular expressions, of which any one may match a line. The default matches nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Patterns(Option<RegexSet>);
+pub struct Patterns(Vec<Regex>);
 
 impl Patterns {
     /// Compiles `patterns`, in the syntax of the `regex` crate.
     pub fn new(patterns: &[impl AsRef<str>]) -> Result<Self, regex::Error> {
-        Ok(Self(if patterns.is_empty() { None } else { Some(RegexSet::new(patterns)?) }))
+        patterns.iter().map(|pattern| Regex::new(pattern.as_ref())).collect::<Result<_, _>>().map(Self)
     }
 
     /// Whether there is no pattern at all.
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.0.is_empty()
     }
 
     /// Whether any pattern matches somewhere in `line`.
     #[inline]
     pub fn matches(&self, line: &[u8]) -> bool {
-        self.0.as_ref().is_some_and(|set| set.is_match(line))
+        self.0.iter().any(|pattern| pattern.is_match(line))
+    }
+
+    /// Where the first pattern that matches does so.
+    pub(crate) fn find(&self, line: &[u8]) -> Option<usize> {
+        self.0.iter().find_map(|pattern| pattern.find(line)).map(|found| found.start())
     }
 }
 

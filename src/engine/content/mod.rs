@@ -1,0 +1,27 @@
+//! Content that the reader asked to see.
+
+use super::log::LogReader;
+use super::page::Budget;
+use super::reader::Reader;
+use super::text::lines::Position;
+use super::{Format, Options};
+
+/// What a stream that starts with `sample` is. `is_whole` says that nothing follows.
+pub(crate) fn recognise(_sample: &[u8], _is_whole: bool) -> Format {
+    Format::Log
+}
+
+/// Whether `text` goes out byte for byte without being read.
+pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: &Options) -> bool {
+    format != Format::Log && limits.or_ceiling(options.content_tokens).holds(text)
+}
+
+/// The reader for `format`. `sample` is pushed next, and starts at `start` in the original.
+pub(crate) fn open<'o>(
+    _format: Format,
+    sample: &[u8],
+    start: Position,
+    options: &'o Options,
+) -> Box<dyn Reader + 'o> {
+    Box::new(LogReader::new(sample, start, options))
+}

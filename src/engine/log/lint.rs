@@ -1,0 +1,175 @@
+//! Regroups a long run of one-line diagnostics by message: errors first, each with all its places.
+
+use std::io::Write;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::kin::Numbering;
+use super::pool::{Pool, Role, Row};
+use crate::engine::signal::Kind;
+use crate::engine::signal::layout::{self, Location};
+use crate::engine::signal::words::{mix, shape};
+
+/// A shorter run reads better as it stands.
+const MIN_DIAGNOSTICS: usize = 25;
+const MAX_DETAIL_ROWS: usize = 3;
+/// One row of places has about this many bytes, so that a tight budget can still take some.
+const PLACES_BYTES: usize = 600;
+
+struct Diagnostic {
+    row: usize,
+    location: Location,
+    /// The row that names the file, if the diagnostic does not.
+    heading: Option<usize>,
+    /// The indented rows that follow it.
+    details: Range<usize>,
+}
+
+pub(super) fn regroup(pool: &mut Pool) {
+    let mut start = pool.first_unprinted();
+    while start < pool.rows.len() {
+        let (diagnostics, end) = read_run(pool, start);
+        let rows = (diagnostics.len() >= MIN_DIAGNOSTICS).then(|| grouped_rows(pool, &diagnostics)).flatten();
+        start = match (rows, diagnostics.first()) {
+            (Some(rows), Some(first)) => {
+                let from = first.heading.unwrap_or(first.row);
+                let next = from + rows.len();
+                pool.rows.splice(from..end, rows);
+                next
+            }
+            _ => end.max(start + 1),
+        };
+    }
+}
+
+/// Reads diagnostics from row `start` on, and returns them with the row after the last.
+fn read_run(pool: &Pool, start: usize) -> (Vec<Diagnostic>, usize) {
+    let mut run: Vec<Diagnostic> = Vec::new();
+    let (mut heading, mut strangers) = (None, 0);
+    for (index, row) in pool.rows.iter().enumerate().skip(start) {
+        let text = pool.text(row);
+        if row.role != Role::Line || row.is_cut || (row.hole.lines > 0 && index > start) {
+            break;
+        }
+        let location = row.kind.is_alarm().then(|| layout::location(text)).flatten();
+        let is_detail = |last: &&mut Diagnostic| {
+            last.details.end == index
+                && last.details.len() < MAX_DETAIL_ROWS
+                && layout::indent(text) > layout::indent(pool.text(&pool.rows[last.row]))
+        };
+        if let Some(location) = location.filter(|location| !location.path.is_empty() || heading.is_some()) {
+            // Between diagnostics only the name of their file may stand.
+            let path = &text[location.path.clone()];
+            let names_file = |row| path.is_empty() || names_module(pool.text(&pool.rows[row]), path);
+            if strangers > 0 && !run.is_empty() && !heading.is_some_and(names_file) {
+                break;
+            }
+            let heading = heading.filter(|_| path.is_empty());
+            run.push(Diagnostic { row: index, location, heading, details: index + 1..index + 1 });
+            strangers = 0;
+        } else if row.kind == Kind::Blank {
+        } else if let Some(last) = run.last_mut().filter(is_detail) {
+            last.details.end += 1;
+        } else if strangers == 0 && !row.kind.is_error() {
+            (heading, strangers) = (Some(index), 1);
+        } else {
+            break;
+        }
+    }
+    let end = run.last().map_or(start, |last| last.details.end);
+    (run, end)
+}
+
+/// Whether `heading` holds the name of the file at `path`, with or without its extension.
+fn names_module(heading: &[u8], path: &[u8]) -> bool {
+    let name = path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or(path);
+    heading.contains_str(name.split(|&byte| byte == b'.').next().unwrap_or(name))
+}
+
+/// Errors are alike only in their very words. Warnings are alike whatever names and numbers they quote.
+fn message_key(message: &[u8], kind: Kind) -> u64 {
+    if kind.is_error() {
+        return xxh3_64(message);
+    }
+    message.split(|byte| b"'\"`".contains(byte)).step_by(2).fold(0, |key, part| mix(key, shape(part)))
+}
+
+fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>> {
+    let mut numbering = Numbering::with_capacity(diagnostics.len());
+    let mut groups: Vec<Vec<&Diagnostic>> = Vec::new();
+    for diagnostic in diagnostics {
+        let row = &pool.rows[diagnostic.row];
+        let group =
+            numbering.number(message_key(&pool.text(row)[diagnostic.location.message.clone()], row.kind));
+        groups.resize_with(groups.len().max(group + 1), Vec::new);
+        groups[group].push(diagnostic);
+    }
+    if groups.len() * 2 > diagnostics.len() {
+        return None;
+    }
+    groups.sort_by_key(|group| (!pool.rows[group[0].row].kind.is_error(), group.len()));
+
+    let first = pool.rows[diagnostics[0].heading.unwrap_or(diagnostics[0].row)];
+    let last_line = pool.rows[diagnostics.last()?.details.end - 1].last_line();
+    let span = Row {
+        line: first.line,
+        more_lines: u32::try_from(last_line - first.line).ok()?,
+        nth: 1,
+        ..Row::default()
+    };
+    let title =
+        format!("[… {}-{last_line}: {} messages, those alike put together]", first.line, diagnostics.len());
+    let mut texts = vec![(Row { role: Role::GroupTitle, hole: first.hole, ..span }, title.into_bytes())];
+    for group in groups {
+        let Row { kind, red, .. } = pool.rows[group[0].row];
+        texts.push((Row { role: Role::GroupMessage, kind, red, ..span }, message_text(pool, &group)));
+        let places = places_texts(pool, &group[1..]).into_iter();
+        texts.extend(places.map(|text| (Row { role: Role::GroupPlaces, kind, ..span }, text)));
+    }
+    let add = |(row, text): (Row, Vec<u8>)| {
+        let text_start = pool.text.len() as u32;
+        pool.text.extend_from_slice(&text);
+        Row { text_start, text_bytes: text.len() as u32, shape: xxh3_64(&text), ..row }
+    };
+    Some(texts.into_iter().map(add).collect())
+}
+
+/// The group's first diagnostic as it stood, under its file, with the group's count.
+fn message_text(pool: &Pool, group: &[&Diagnostic]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for row in group[0].heading.into_iter().chain(group[0].row..group[0].details.end) {
+        text.extend_from_slice(pool.text(&pool.rows[row]));
+        if row == group[0].row && group.len() > 1 {
+            let _ = write!(text, " [×{}]", group.len());
+        }
+        text.push(b'\n');
+    }
+    text.pop();
+    text
+}
+
+fn places_texts(pool: &Pool, diagnostics: &[&Diagnostic]) -> Vec<Vec<u8>> {
+    let (mut texts, mut file): (Vec<Vec<u8>>, &[u8]) = (Vec::new(), b"");
+    for diagnostic in diagnostics {
+        let line = pool.text(&pool.rows[diagnostic.row]);
+        let path = diagnostic
+            .heading
+            .map_or(&line[diagnostic.location.path.clone()], |row| pool.text(&pool.rows[row]).trim_ascii());
+        if texts.last().is_none_or(|text| text.len() > PLACES_BYTES) {
+            texts.push(["[… also in ".as_bytes(), path].concat());
+            file = path;
+        }
+        let Some(text) = texts.last_mut() else { continue };
+        if path != file {
+            text.extend_from_slice(b"; ");
+            text.extend_from_slice(path);
+            file = path;
+        }
+        text.push(b' ');
+        text.extend_from_slice(&line[diagnostic.location.place.clone()]);
+    }
+    texts.iter_mut().for_each(|text| text.push(b']'));
+    texts
+}

@@ -1,0 +1,118 @@
+//! Logs: keeps the evidence and says where the rest is.
+//!
+//! Lines gather in a bounded `pool`, which `retain` thins when it fills. At the end `kin` finds the lines
+//! that are alike, `lint` regroups repeated diagnostics, `outline` finds each line's heading, `worth`
+//! values it, `select` picks the best runs that fit, and `render` writes them with their markers.
+
+mod gap;
+mod kin;
+mod lint;
+mod outline;
+mod pool;
+mod render;
+mod retain;
+mod select;
+mod worth;
+
+use self::pool::Pool;
+use self::worth::Moment;
+use super::Options;
+use super::page::{Budget, Page};
+use super::reader::Reader;
+use super::signal::classify;
+use super::text::lines::Position;
+use super::text::overlong::Overlong;
+use super::text::screen::{Line, Screen};
+
+pub(crate) struct LogReader<'o> {
+    screen: Screen,
+    intake: Intake<'o>,
+}
+
+struct Intake<'o> {
+    options: &'o Options,
+    overlong: Overlong,
+    pool: Pool,
+}
+
+impl Intake<'_> {
+    #[inline]
+    fn take(&mut self, line: Line) {
+        if let Some((line, cut)) = self.overlong.join(line, &self.options.keep) {
+            self.pool.add(line, cut, self.options);
+            if self.pool.is_full() {
+                retain::thin(&mut self.pool);
+            }
+        }
+    }
+}
+
+impl<'o> LogReader<'o> {
+    /// `sample` is the start of what will be pushed, and stands at `start` in the original.
+    pub(crate) fn new(sample: &[u8], start: Position, options: &'o Options) -> Self {
+        let pool = Pool::new(sample.len(), start.line - 1);
+        Self {
+            screen: Screen::new(sample, start),
+            intake: Intake { options, overlong: Overlong::default(), pool },
+        }
+    }
+
+    /// Notes that the first `lines` lines have been printed already.
+    pub(crate) fn after_printing(mut self, lines: u64) -> Self {
+        self.intake.pool.printed_lines = lines;
+        self
+    }
+}
+
+impl Reader for LogReader<'_> {
+    fn push(&mut self, bytes: &[u8]) {
+        self.screen.push(bytes, |line| self.intake.take(line));
+    }
+
+    fn finish(&mut self, limits: Budget, failed: bool) -> Page {
+        self.screen.finish(|line| self.intake.take(line));
+        let Intake { options, pool, .. } = &mut self.intake;
+        pool.last_line = self.screen.line() - 1;
+        lint::regroup(pool);
+        select::summarize(pool, Moment::End { failed }, limits, options)
+    }
+
+    fn holds_evidence(&mut self) -> bool {
+        self.screen.release_settled(|line| self.intake.take(line));
+        let pool = &self.intake.pool;
+        pool.rows[pool.first_unprinted()..].iter().any(|row| row.kind.is_error() && row.nth == 1)
+    }
+
+    fn stall(&mut self, limits: Budget) -> Option<Page> {
+        const UNFINISHED_BYTES: usize = 200;
+        self.screen.release_all(|line| self.intake.take(line));
+        let Intake { options, pool, .. } = &mut self.intake;
+        let mut unfinished = Page::default();
+        self.screen.peek(|line| {
+            if !line.text.trim_ascii().is_empty() && !options.drops(line.text) {
+                unfinished = Page::default();
+                unfinished.clipped_line(line.text, UNFINISHED_BYTES, line.origin, &options.keep);
+            }
+        });
+        pool.last_line = pool.rows.last().map_or(0, |row| row.last_line());
+        let room = limits.minus(Budget::used_by(&unfinished.text));
+        let mut page = select::summarize(pool, Moment::Stall, room, options);
+        page.append(&unfinished);
+        // Lines that the limits leave no room to show now must wait for the end.
+        if !limits.holds(&page.text) || page.text.is_empty() {
+            return Some(Page::default());
+        }
+        pool.printed_lines = pool.printed_lines.max(pool.last_line);
+        Some(page)
+    }
+}
+
+/// Whether any line of `text` reports an error.
+pub(crate) fn has_error(text: &[u8]) -> bool {
+    let mut found = false;
+    let mut screen = Screen::new(&[], Position { line: 1, byte: 0 });
+    let mut each = |line: Line| found |= classify(line.text).kind.is_error();
+    screen.push(text, &mut each);
+    screen.finish(&mut each);
+    found
+}

@@ -1,0 +1,178 @@
+//! The forms that lines take whatever their words: prefixes, locations, frames, banners and bars.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use crate::engine::text::lanes::{self, BLOCK_BYTES};
+
+pub(crate) fn leading_digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The length of what a runner or a logger puts before each line: `[info] `, `#12 0.31 `, `web-1  | `.
+pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
+    const MAX_TAG_BYTES: usize = 32;
+    let head = &line[..line.len().min(MAX_TAG_BYTES)];
+    let end = match head {
+        [b'[', _, _, ..] => head.find_byte(b']').filter(|&end| end > 2).map(|end| end + 1),
+        [b'#', rest @ ..] if leading_digits(rest) > 0 => {
+            let step = 1 + leading_digits(rest);
+            let time =
+                head[step..].iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+            (time > 2).then_some(step + 1 + time)
+        }
+        [b'a'..=b'z', ..] => head.find_byte(b'|').map(|bar| bar + 1).filter(|&end| {
+            let name = head[..end - 1].trim_ascii_end();
+            name.len() < end - 1 && name.last().is_some_and(u8::is_ascii_digit) && !name.contains(&b' ')
+        }),
+        _ => None,
+    };
+    end.filter(|&end| line.get(end).is_none_or(|&next| next == b' ')).map_or(0, |end| line.len().min(end + 1))
+}
+
+/// Columns of white space before the text, after any prefix.
+pub(crate) fn indent(line: &[u8]) -> usize {
+    let body = &line[prefix_bytes(line)..];
+    body.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
+}
+
+/// Whether a time of day or a Unix time stands near the start of `line`.
+pub(crate) fn is_stamped(line: &[u8]) -> bool {
+    let head = &line[..line.len().min(56)];
+    let is_time = |colon: usize| {
+        matches!(
+            head.get(colon.wrapping_sub(1)..colon + 6),
+            Some([b'0'..=b'9', _, b'0'..=b'5', _, b':', b'0'..=b'6', b'0'..=b'9'])
+        )
+    };
+    head.iter().enumerate().any(|(at, &byte)| byte == b':' && is_time(at))
+        || (head.starts_with(b"1") && leading_digits(head) == 10)
+}
+
+/// Where a message says it applies, as ranges of the line.
+pub(crate) struct Location {
+    /// Empty when the file is named by a heading above.
+    pub path: Range<usize>,
+    /// `12`, `12:5` or `12,5`.
+    pub place: Range<usize>,
+    pub message: Range<usize>,
+}
+
+/// Reads `path:12:5: message`, `path(12,5): message` and the indented `12:5  message`.
+pub(crate) fn location(line: &[u8]) -> Option<Location> {
+    let body = prefix_bytes(line);
+    let start = line.len() - line[body..].trim_ascii_start().len();
+    let path_end = if start > body && leading_digits(&line[start..]) > 0 {
+        start
+    } else {
+        let drive = if matches!(line[start..], [_, b':', b'\\' | b'/', ..]) { 2 } else { 0 };
+        let end = start + drive + line[start + drive..].iter().position(|byte| b":( ".contains(byte))?;
+        let path = &line[start..end];
+        let has_extension =
+            path.rfind_byte(b'.').is_some_and(|dot| path.get(dot + 1).is_some_and(u8::is_ascii_alphabetic));
+        (line[end] != b' ' && (has_extension || path.ends_with(b"file"))).then_some(end)?
+    };
+    let place_start = path_end + usize::from(path_end > start);
+    let place_start = place_start + usize::from(matches!(line[place_start..], [b' ' | b'[', ..]));
+    let mut place_end = place_start + leading_digits(&line[place_start..]);
+    let has_column = matches!(line[place_end..], [b':' | b',', b'0'..=b'9', ..]);
+    if has_column {
+        place_end += 1 + leading_digits(&line[place_end + 1..]);
+    }
+    let closers = line[place_end..].iter().take_while(|byte| b")]:".contains(byte)).count();
+    let message = line[place_end + closers..].trim_ascii_start();
+    let is_closed = if path_end == start {
+        has_column && line[place_end..].starts_with(b" ")
+    } else {
+        closers > 0 || has_column
+    };
+    (place_end > place_start && is_closed && !message.is_empty()).then(|| Location {
+        path: start..path_end,
+        place: place_start..place_end,
+        message: line.len() - message.len()..line.len(),
+    })
+}
+
+/// Whether `text`, which is trimmed, is a frame of a stack trace.
+pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
+    let names_code = |rest: &[u8]| rest.iter().any(|byte| b"(:".contains(byte));
+    match text {
+        [b'a', b't', b' ', rest @ ..] => names_code(rest),
+        [b'f', b'r', b'o', b'm', b' ', rest @ ..] => is_indented && rest.contains_str(":in "),
+        [b'#', b' ', b'.' | b'/', rest @ ..] | [b'#', b'0'..=b'9', rest @ ..] => {
+            rest.contains_str(":in ") || rest.contains_str(" 0x") || rest.contains_str("): ")
+        }
+        [b'0'..=b'9', ..] => {
+            let rest = &text[leading_digits(text)..];
+            is_indented && rest.starts_with(b": ") && (rest.contains_str("::") || rest.contains_str(" 0x"))
+        }
+        [b'/', ..] => {
+            text.contains_str(":in ") && text.ends_with(b"'") || is_indented && text.contains_str(".go:")
+        }
+        _ => text.starts_with(b"File \"") && text.contains_str("\", line "),
+    }
+}
+
+/// Whether `text` is a title between rules, such as `____ test_name ____`.
+pub(super) fn is_banner(text: &[u8]) -> bool {
+    let rule = |byte: &u8| b"_=-*#".contains(byte);
+    let opening = text.iter().take_while(|byte| rule(byte)).count();
+    opening > 0
+        && (opening >= 3 || text[0] == b'_')
+        && text.get(opening) == Some(&b' ')
+        && text.ends_with(&text[..opening.min(3)])
+        && text.iter().any(u8::is_ascii_alphabetic)
+}
+
+/// Whether `text` numbers an entry of a report, as in `2) adds two numbers`.
+pub(super) fn is_numbered(text: &[u8]) -> bool {
+    let digits = leading_digits(text);
+    (1..=3).contains(&digits) && text[digits..].starts_with(b") ")
+}
+
+/// Whether `text` is a command line with many options, as build tools echo them.
+pub(super) fn is_echoed_command(text: &[u8]) -> bool {
+    const MIN_OPTIONS: usize = 6;
+    text.len() > 100
+        && memchr::memchr_iter(b'-', text).filter(|&at| at > 0 && text[at - 1] == b' ').count() >= MIN_OPTIONS
+}
+
+/// A cheap test that all text passes for which `is_progress` holds.
+#[inline]
+pub(super) fn may_be_progress(text: &[u8]) -> bool {
+    let has_amount = |block| {
+        let [digits, percents, slashes] = lanes::masks(text, block, |lane| {
+            [lanes::between(lane, b'0', b'9'), lanes::equal(lane, b'%'), lanes::equal(lane, b'/')]
+        });
+        percents | slashes & (digits << 1 | 1) & (digits >> 1 | 1 << 63) != 0
+    };
+    matches!(text, [0xe2, ..] | [_, b'.', ..]) || (0..text.len()).step_by(BLOCK_BYTES).any(has_amount)
+}
+
+/// Whether `text` is a bar, a spinner, a row of dots or a percentage of work done.
+pub(super) fn is_progress(text: &[u8], names_rate: bool) -> bool {
+    let is_spinner = matches!(text, [0xe2, 0xa0..=0xa3, ..]);
+    let dots = || text.iter().filter(|&&byte| byte == b'.').count();
+    if is_spinner || (text.len() >= 8 && text[1] == b'.' && dots() * 4 > text.len() * 3) {
+        return true;
+    }
+    let mut percents = memchr::memchr_iter(b'%', text).filter(|&at| at > 0 && text[at - 1].is_ascii_digit());
+    let Some(percent) = percents.next() else {
+        let is_fraction =
+            |at: usize| at > 0 && text[at - 1].is_ascii_digit() && leading_digits(&text[at + 1..]) > 0;
+        return memchr::memchr_iter(b'/', text).any(is_fraction) && (has_bar(text) || names_rate);
+    };
+    let first_word = text.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
+    let counts_work = text[percent + 1..].starts_with(b" (") && leading_digits(&text[percent + 3..]) > 0;
+    names_rate
+        || has_bar(text)
+        || (percents.next().is_none()
+            && (counts_work || first_word.is_none_or(|word| word.ends_with(b"ing"))))
+}
+
+fn has_bar(text: &[u8]) -> bool {
+    ["█", "━", "░", "■", "%|", "=>  ", "===>", "[===", "[>  ", "####", "[#", "......"]
+        .iter()
+        .any(|bar| text.contains_str(bar))
+}

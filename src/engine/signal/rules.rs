@@ -1,0 +1,243 @@
+//! All that the filter knows about particular tools. A test classifies the example of each rule.
+
+use super::Kind;
+
+/// What a word or phrase suggests. `classify` weighs it by its place in the line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signal {
+    /// Names a failure, or counts failures.
+    Error,
+    /// Means a failure wherever it stands.
+    Fatal,
+    Doubt,
+    Warning,
+    /// A log level that makes later error words harmless.
+    Calm,
+    /// Names a success, or counts successes.
+    Passed,
+    /// Sums up a good run.
+    Verdict,
+    /// Is followed by an exit status.
+    Exit,
+    /// Is followed by an HTTP status.
+    Status,
+    /// Is part of a path or a name that belongs to a library.
+    Library,
+    Aside,
+    /// Makes a percentage or a size a report of progress.
+    Rate,
+}
+
+pub(super) struct Rule<T> {
+    pub text: &'static str,
+    pub meaning: T,
+    #[cfg(test)]
+    pub example: &'static str,
+}
+
+macro_rules! rules {
+    ($($meaning:expr => { $($text:literal: $example:literal,)* })*) => {
+        &[$($(Rule { text: $text, meaning: $meaning, #[cfg(test)] example: $example },)*)*]
+    };
+}
+
+/// Lower-case words and phrases of three bytes or more, matched in any case and with the usual endings.
+pub(super) const WORDS: &[Rule<Signal>] = rules! {
+    Signal::Error => {
+        "error": "error[E0308]: mismatched types",
+        "err": "npm ERR! code ERESOLVE",
+        "fail": "--- FAIL: TestRead (0.00s)",
+        "fatal": "fatal: not a git repository",
+        "exception": "java.lang.IllegalStateException: closed",
+        "panic": "panic: assignment to entry in nil map",
+        "crit": "2027/01/02 10:00:00 [crit] 7#7: accept4() refused",
+        "critical": "CRITICAL worker lost",
+        "emerg": "nginx: [emerg] bind() to port 80 refused",
+        "severe": "SEVERE: context did not start",
+        "abort": "Aborted (core dumped)",
+        "fehler": "main.c:3:1: Fehler: unbekannter Typname",
+        "erreur": "main.c:3:1: erreur: nom de type inconnu",
+    }
+    Signal::Fatal => {
+        "traceback (": "Traceback (most recent call last):",
+        "panicked at": "thread 'main' panicked at src/main.rs:4:5:",
+        "caused by": "Caused by: the disk is gone",
+        "segmentation fault": "sh: line 1: 412 Segmentation fault ./app",
+        "undefined reference": "main.o: undefined reference to `run'",
+        "command not found": "sh: 1: gulp: command not found",
+        "no such file": "cat: notes.txt: No such file or directory",
+        "permission denied": "mkdir: /srv: Permission denied",
+        "out of memory": "kernel: Out of memory",
+        "data race": "WARNING: DATA RACE",
+    }
+    Signal::Doubt => {
+        "cannot": "cannot find package in any of:",
+        "can't": "can't locate Foo.pm",
+        "could not": "Could not resolve host",
+        "couldn't": "Couldn't open the socket",
+        "unable to": "Unable to lock the directory",
+        "not found": "Package vips was not found",
+        "does not": "the file does not exist",
+        "did not": "the server did not answer",
+        "invalid": "invalid reference format",
+        "illegal": "Illegal option -j",
+        "unknown": "unknown flag --fast",
+        "undefined": "undefined method `size' for nil",
+        "unexpected": "unexpected end of input",
+        "expected": "Expected: 4",
+        "assert": "assert 1 == 2",
+        "missing": "missing separator",
+        "denied": "access denied for user",
+        "refused": "connection refused",
+        "reject": "the push was rejected",
+        "conflict": "the requirements conflict",
+        "timed out": "the request timed out",
+        "timeout": "gave up after a timeout",
+        "killed": "Killed",
+        "crash": "the worker crashed",
+    }
+    Signal::Warning => {
+        "warn": "warning: unused variable",
+        "deprecated": "this call is deprecated",
+    }
+    Signal::Calm => {
+        "info": "10:00:01 INFO retrying on error",
+        "debug": "[debug] no handler for error pages",
+    }
+    Signal::Passed => {
+        "pass": "tests/test_a.py::test_error PASSED [ 10%]",
+        "skip": "tests/test_a.py::test_b SKIPPED (no network)",
+        "xfail": "tests/test_a.py::test_c XFAIL",
+    }
+    Signal::Verdict => {
+        "build success": "[INFO] BUILD SUCCESS",
+        "build succeeded": "Build succeeded.",
+        "successfully installed": "Successfully installed flask-3.0.3",
+        "built in": "✓ built in 2.1s",
+    }
+    Signal::Exit => {
+        "exit code": "Command ended with exit code 2.",
+        "exit status": "exit status 1",
+        "exited with": "the child exited with 137",
+    }
+    Signal::Status => {
+        "http/": "\"GET /cart HTTP/1.1\" 500 12",
+        "status": "method=GET status=503 took=4ms",
+    }
+    Signal::Library => {
+        "site-packages": "  File \"/v/site-packages/flask/app.py\", line 9, in run",
+        "lib/python": "  File \"/opt/lib/python3.11/runpy.py\", line 8, in run",
+        "node_modules": "    at run (/app/node_modules/mocha/lib/runner.js:1:2)",
+        "internal/": "    at Module._load (node:internal/modules/cjs/loader:1:2)",
+        "gems/": "\tfrom /opt/gems/rake-13/lib/rake.rb:1:in `run'",
+        "usr/": "\t/usr/local/go/src/testing/testing.go:1595 +0xff",
+        "rustc/": "             at /rustc/5980/library/core/src/ops.rs:250:5",
+        "registry/": "             at /c/registry/src/tokio/src/task.rs:1:2",
+        "std::": "   3: std::rt::lang_start",
+        "core::": "   4: core::ops::function::FnOnce::call_once",
+        "java.": "\tat java.base/java.lang.Thread.run(Thread.java:840)",
+        "reflect.": "\tat sun.reflect.NativeMethodAccessorImpl.invoke0(Native Method)",
+        "org.junit": "\tat org.junit.Assert.fail(Assert.java:89)",
+        "org.apache": "\tat org.apache.catalina.Valve.invoke(Valve.java:9)",
+        "org.spring": "\tat org.springframework.Boot.run(Boot.java:9)",
+        "org.gradle": "\tat org.gradle.Worker.run(Worker.java:9)",
+        "system.": "   at System.Threading.Tasks.Task.Wait()",
+    }
+    Signal::Aside => {
+        "note: candidate": "/usr/include/c++/12/ostream:108:7: note: candidate: 'operator<<'",
+        "note:   ": "/usr/include/c++/12/ostream:108:36: note:   no known conversion",
+    }
+    Signal::Rate => {
+        "eta": "45% done, eta 12s",
+        "progress": "Progress: 45%",
+        "b/s": "45% 1.2 MB/s",
+        "it/s": "45% 120 it/s",
+    }
+};
+
+/// How a line starts, after its indent and any prefix of a runner or a logger.
+pub(super) const STARTS: &[Rule<Kind>] = rules! {
+    Kind::Noise => {
+        "travis_": "travis_fold:end:install",
+        "##[endgroup]": "##[endgroup]",
+        "[command]": "[command]/usr/bin/git version",
+        "section_": "section_start:1700000000:step_script",
+    }
+    Kind::Step => {
+        "##[group]": "##[group]Run cargo test",
+        "$ ": "$ make check",
+    }
+    Kind::StepFailed => {
+        "##[error]Process completed": "##[error]Process completed with exit code 1.",
+        "##[error]The ": "##[error]The operation was canceled.",
+        "The command \"": "The command \"make\" exited with 2.",
+        "ERROR: Job failed": "ERROR: Job failed: exit code 1",
+        "No output has been received": "No output has been received in the last 10m0s",
+    }
+    Kind::Heading => {
+        "TASK [": "TASK [copy the unit file] ****",
+        "> Task ": "> Task :app:compileJava",
+    }
+    Kind::Pass => {
+        "✓": "  ✓ reports an error (3 ms)",
+        "✔": "  ✔ fails on bad input",
+        "√": "  √ throws",
+        "[+] ": "  [+] throws on error 12ms",
+        "ok ": "ok 12 - fails cleanly",
+        "=== RUN": "=== RUN   TestError",
+        "=== PAUSE": "=== PAUSE TestError",
+        "=== CONT": "=== CONT  TestError",
+        "[ RUN ": "[ RUN      ] Parser.Error",
+        "[       OK ]": "[       OK ] Parser.Error (0 ms)",
+        "Passed ": "  Passed Shop.Tests.ErrorPage [2 ms]",
+    }
+    Kind::Error => {
+        "✗": "  ✗ adds two numbers",
+        "✖": "  ✖ adds two numbers",
+        "✕": "  ✕ adds two numbers (3 ms)",
+        "×": " × adds two numbers",
+        "❌": "❌ the target has no sources",
+        "● ": "  ● cart › adds two numbers",
+        "[-] ": "  [-] adds two numbers 12ms",
+        "not ok ": "not ok 3 - adds two numbers",
+        "E  ": "E       assert 3 == 4",
+        "E: ": "E: Package 'libfoo' has no installation candidate",
+        "! ": "! Undefined control sequence.",
+        "** (": "** (Mix) The task could not be found",
+    }
+    Kind::Verdict => {
+        "Finished ": "    Finished `dev` profile in 2.1s",
+        "Ran ": "Ran 12 tests in 0.1s",
+        "OK (": "OK (12 tests, 30 assertions)",
+        "added ": "added 303 packages in 4s",
+    }
+    Kind::Aside => {
+        "In file included from": "In file included from main.cpp:2:",
+    }
+    Kind::Progress => {
+        "Compiling ": "   Compiling thiserror v2.0.1",
+        "Checking ": "    Checking serde v1.0.217",
+        "Building ": "[12/80] Building C object error.c.o",
+        "Download": "  Downloaded anyhow v1.0.95",
+        "go: downloading": "go: downloading example.com/errors v0.9.1",
+        "Fetching ": "Fetching rake 13.0.6",
+        "Installing ": "Installing rake 13.0.6",
+        "Collecting ": "Collecting exceptiongroup",
+        "Using ": "  Using cached six-1.16.0.whl",
+        "Requirement already": "Requirement already satisfied: six",
+        "Get:": "Get:4 http://example.com stable/main libgpg-error0",
+        "Selecting previously": "Selecting previously unselected package jq.",
+        "Preparing to unpack": "Preparing to unpack .../jq_1.6.deb ...",
+        "Unpacking ": "Unpacking jq (1.6) ...",
+        "Setting up ": "Setting up jq (1.6) ...",
+        "checking ": "checking for error_at_line... no",
+    }
+};
+
+/// How a line ends.
+pub(super) const ENDS: &[Rule<Kind>] = rules! {
+    Kind::Pass => {
+        ". ok": "test parse::error_cases ... ok",
+        "... ignored": "test slow::failure ... ignored",
+    }
+};

@@ -1,0 +1,148 @@
+//! The shape of a line: a hash that is the same for lines alike but for numbers and hashes.
+
+use crate::engine::text::lanes::{self, BLOCK_BYTES};
+
+/// Only the start of a long line decides its shape.
+pub(crate) const SHAPE_BYTES: usize = 1024;
+
+#[inline(always)]
+pub(crate) fn mix(hash: u64, value: u64) -> u64 {
+    let product = u128::from(hash ^ value) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Folds `line[start..end]` into `hash`.
+#[inline(always)]
+pub(crate) fn mix_span(mut hash: u64, line: &[u8], mut start: usize, end: usize) -> u64 {
+    while end - start > 8 {
+        hash = mix(hash, word_at(line, start));
+        start += 8;
+    }
+    let last = word_at(line, start) & !u64::MAX.unbounded_shl(8 * (end - start) as u32);
+    mix(hash.wrapping_add(0x2545_f491_4f6c_dd1d), last)
+}
+
+/// Up to eight bytes from `start` on, padded with zeros.
+#[inline(always)]
+fn word_at(line: &[u8], start: usize) -> u64 {
+    let from = start.min(line.len().saturating_sub(8));
+    match line[from..].first_chunk() {
+        Some(bytes) => u64::from_le_bytes(*bytes).unbounded_shr(8 * (start - from) as u32),
+        None => line[start..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
+/// Hashes `line` without its numbers, hex ids, their units, and the padding and punctuation before them.
+#[inline]
+pub(crate) fn shape(line: &[u8]) -> u64 {
+    let line = &line[..line.len().min(SHAPE_BYTES)];
+    let (mut hash, mut span_start) = (0, 0);
+    let mut in_number = 0;
+    let mut next = block_masks(line, 0);
+    for block in (0..line.len()).step_by(BLOCK_BYTES) {
+        let [digits, letters, hex, joints] = next;
+        // The next block matters too, or a number's shape would depend on where it falls.
+        next = if block + BLOCK_BYTES < line.len() { block_masks(line, block + BLOCK_BYTES) } else { [0; 4] };
+        let both = |low: u64, index: usize| u128::from(low) | u128::from(next[index]) << 64;
+        let before_digits = spread_left(spread_left(both(digits, 0), both(hex, 2)), both(joints, 3)) as u64;
+        let words = digits | letters;
+        let seeds = digits | in_number & words;
+        let numbers = (words.wrapping_add(seeds) ^ words | seeds) & words | before_digits;
+
+        let edges = (numbers ^ (numbers << 1 | in_number)) & lanes::low_bits(line.len() - block);
+        for edge in lanes::positions(edges) {
+            if numbers >> edge & 1 == 1 {
+                hash = mix_span(hash, line, span_start, block + edge);
+            }
+            span_start = block + edge;
+        }
+        in_number = numbers >> ((line.len() - block).min(BLOCK_BYTES) - 1) & 1;
+    }
+    if in_number == 0 { mix_span(hash, line, span_start, line.len()) } else { !hash }
+}
+
+/// Digits, letters, hex letters, and what joins or pads numbers.
+#[inline(always)]
+fn block_masks(line: &[u8], block: usize) -> [u64; 4] {
+    lanes::masks(line, block, |lane| {
+        let folded = lanes::fold_case(lane);
+        let joints = lanes::between(lane, b',', b'.') | lanes::equal(lane, b':') | lanes::equal(lane, b' ');
+        [
+            lanes::between(lane, b'0', b'9'),
+            lanes::between(folded, b'a', b'z'),
+            lanes::between(folded, b'a', b'f'),
+            joints,
+        ]
+    })
+}
+
+/// Extends `seeds` towards the start of the line, over up to seven bytes of `through`.
+#[inline(always)]
+fn spread_left(mut seeds: u128, mut through: u128) -> u128 {
+    for step in [1, 2, 4] {
+        seeds |= through & seeds >> step;
+        through &= through >> step;
+    }
+    seeds
+}
+
+/// Calls `each` with a hash of every word of `line`, or with `None` for a number, an id or a path.
+#[inline]
+pub(crate) fn for_each_word(line: &[u8], mut each: impl FnMut(Option<u64>)) {
+    let line = &line[..line.len().min(SHAPE_BYTES)];
+    let (mut start, mut in_word, mut has_digit) = (0, 0, false);
+    for block in (0..=line.len()).step_by(BLOCK_BYTES) {
+        let [digits, words] = lanes::masks(line, block, |lane| {
+            let breaks = lanes::between(lane, 0, b' ') | lanes::equal(lane, b',') | lanes::equal(lane, b'"');
+            [lanes::between(lane, b'/', b'9') | lanes::equal(lane, b'\\'), !breaks]
+        });
+        let digits_from = |start: usize| digits & !lanes::low_bits(start.saturating_sub(block));
+        for edge in lanes::positions(words ^ (words << 1 | in_word)) {
+            if words >> edge & 1 == 1 {
+                (start, has_digit) = (block + edge, false);
+            } else {
+                has_digit |= digits_from(start) & lanes::low_bits(edge) != 0;
+                each((!has_digit).then(|| mix_span(0, line, start, block + edge)));
+            }
+        }
+        in_word = words >> 63;
+        has_digit |= digits_from(start) != 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_hashes_do_not_change_the_shape_wherever_they_fall() {
+        for padding in 0..140 {
+            let line = |time, id, took| format!("{} at {time} job {id} took {took}!", "x".repeat(padding));
+            let expected = shape(line("10:00:01.5", "9f3c", "  7ms").as_bytes());
+            assert_eq!(
+                shape(line("9:59:59.123456", "deadbe1f00", "1200s").as_bytes()),
+                expected,
+                "{padding}"
+            );
+        }
+    }
+
+    #[test]
+    fn words_change_the_shape() {
+        let lines = ["", "7", "job 7 done", "job 7 lost", "job 7", "7 job", "job", "job 7 done 8"];
+        let shapes: std::collections::HashSet<u64> =
+            lines.iter().map(|line| shape(line.as_bytes())).collect();
+        assert_eq!(shapes.len(), lines.len());
+    }
+
+    #[test]
+    fn words_are_found_across_blocks() {
+        for padding in 0..140 {
+            let mut words = Vec::new();
+            for_each_word(format!("{}alpha v1x, alpha", " ".repeat(padding)).as_bytes(), |word| {
+                words.push(word)
+            });
+            assert!(matches!(words[..], [Some(first), None, Some(last)] if first == last), "{padding}");
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The default mode, which prints once the input has ended.
+//!
+//! It holds the start of the input, both to recognise it and to give it back untouched when shrinking
+//! would not pay. Past `HOLD_BYTES` everything streams through one reader.
+
+use bstr::ByteSlice;
+
+use super::binary::{BinaryReader, is_binary};
+use super::content;
+use super::ending::{LastMarker, Tally, is_own_output};
+use super::log::{self, LogReader};
+use super::page::{Budget, Omission, Page};
+use super::printed::Printed;
+use super::reader::Reader;
+use super::stall::Backoff;
+use super::stream::Stream;
+use super::text::clip;
+use super::text::lines::Position;
+use super::text::tokens::{MAX_TOKEN_BYTES, estimate_tokens};
+use super::{Format, Options};
+
+/// How much of the input decides what it is read as.
+const HOLD_BYTES: usize = 512 * 1024;
+const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+/// Stall reports may use this fraction of what is left of the hard limits.
+const STALL_SHARE: usize = 4;
+
+#[derive(Default)]
+pub(crate) struct Summary<'o> {
+    /// The input as it came, while it is under the threshold and may have to go out that way.
+    raw: Vec<u8>,
+    /// The decoded input, until it outgrows `hold_bytes`.
+    held: Vec<u8>,
+    overflowed: bool,
+    reader: Option<(Box<dyn Reader + 'o>, Option<Format>)>,
+    /// How much of `held` a stall has printed as it stands.
+    echoed_bytes: usize,
+    /// Whether a stall has printed anything else.
+    reported: bool,
+    backoff: Backoff,
+}
+
+pub(crate) struct Outcome {
+    pub kind: &'static str,
+    pub strategy: &'static str,
+    pub changed: bool,
+    pub is_condensed: bool,
+}
+
+fn without_bom(text: &[u8]) -> (&[u8], Position) {
+    let body = text.strip_prefix(UTF8_BOM).unwrap_or(text);
+    (body, Position { line: 1, byte: (text.len() - body.len()) as u64 })
+}
+
+impl<'o> Summary<'o> {
+    fn hold_bytes(options: &Options) -> usize {
+        const BYTES_PER_TOKEN: usize = MAX_TOKEN_BYTES / 4;
+        const MAX_HOLD_BYTES: usize = 4 * 1024 * 1024;
+        let ceiling = Budget::limits(options).or_ceiling(options.content_tokens).tokens;
+        ceiling.saturating_mul(BYTES_PER_TOKEN).clamp(HOLD_BYTES, MAX_HOLD_BYTES).max(options.threshold_bytes)
+    }
+
+    pub(crate) fn push(&mut self, raw: &[u8], mut text: &[u8], options: &'o Options) {
+        if !raw.is_empty() {
+            self.backoff.hear();
+        }
+        let room = options.threshold_bytes.saturating_sub(self.raw.len());
+        self.raw.extend_from_slice(&raw[..raw.len().min(room)]);
+        if !self.overflowed {
+            let (fits, rest) = text.split_at(text.len().min(Self::hold_bytes(options) - self.held.len()));
+            self.held.extend_from_slice(fits);
+            if let Some((reader, _)) = &mut self.reader {
+                reader.push(fits);
+            }
+            if rest.is_empty() {
+                return;
+            }
+            if self.reader.is_none() {
+                self.open(self.recognise(options, false), options);
+            }
+            (self.overflowed, self.held, text) = (true, Vec::new(), rest);
+        }
+        if let Some((reader, _)) = &mut self.reader {
+            reader.push(text);
+        }
+        self.backoff.remember(text);
+    }
+
+    fn is_short(&self, options: &Options) -> bool {
+        self.raw.len() < options.threshold_bytes
+    }
+
+    /// `None` is binary data.
+    fn recognise(&self, options: &Options, is_whole: bool) -> Option<Format> {
+        let (sample, _) = without_bom(&self.held);
+        options.format.or_else(|| (!is_binary(sample)).then(|| content::recognise(sample, is_whole)))
+    }
+
+    fn open(&mut self, format: Option<Format>, options: &'o Options) -> &mut (dyn Reader + 'o) {
+        let (sample, start) = without_bom(&self.held);
+        let mut reader: Box<dyn Reader> = match format {
+            None => Box::new(BinaryReader::default()),
+            Some(Format::Log) => {
+                let printed_lines =
+                    self.held[..self.echoed_bytes].iter().filter(|&&byte| byte == b'\n').count();
+                Box::new(LogReader::new(sample, start, options).after_printing(printed_lines as u64))
+            }
+            Some(format) => content::open(format, sample, start, options),
+        };
+        reader.push(sample);
+        &mut *self.reader.insert((reader, format)).0
+    }
+
+    pub(crate) fn stall(&mut self, options: &'o Options, output: &mut Printed, out: &mut Vec<u8>) {
+        if !self.overflowed {
+            self.backoff.remember(&self.held);
+        }
+        let has_evidence = || match &mut self.reader {
+            Some((reader, _)) => reader.holds_evidence(),
+            None => log::has_error(&self.held[self.echoed_bytes..]),
+        };
+        if !self.backoff.is_due(has_evidence) {
+            return;
+        }
+        let share = output.room.divided_by(STALL_SHARE);
+        if self.reader.is_none() {
+            let format = self.recognise(options, false);
+            // What may yet go out byte for byte is shown as it stands.
+            let may_pass = self.is_short(options)
+                || format.is_some_and(|format| {
+                    content::stays_whole(format, &self.held, Budget::limits(options), options)
+                });
+            if may_pass && !self.reported && share.holds(&self.held[self.echoed_bytes..]) {
+                output.print(&self.held[self.echoed_bytes..], out);
+                self.echoed_bytes = self.held.len();
+                return;
+            }
+            if format == Some(Format::Log) {
+                self.open(format, options);
+            }
+        }
+        let page = self.reader.as_mut().and_then(|(reader, _)| reader.stall(share));
+        let page = page.unwrap_or_else(|| self.backoff.notice());
+        if !page.text.is_empty() && share.holds(&page.text) {
+            output.print_page(&page, out);
+            self.reported = true;
+        }
+    }
+
+    pub(crate) fn finish(
+        &mut self,
+        options: &'o Options,
+        input: &Tally,
+        exit_status: Option<i32>,
+        output: &mut Printed,
+        out: &mut Vec<u8>,
+    ) -> Outcome {
+        let can_pass = !self.overflowed && !self.reported && Budget::limits(options).holds(&self.held);
+        let is_short = self.is_short(options);
+        let asked_to_fold = options.max_lines.is_some() || options.strip_progress || options.dedupe;
+        if can_pass && ((is_short && !asked_to_fold) || self.held.is_empty() || is_own_output(&self.held)) {
+            return self.pass("short", options, output, out);
+        }
+        let format =
+            self.reader.as_ref().map_or_else(|| self.recognise(options, true), |(_, format)| *format);
+        let kind = format.map_or("binary", Format::name);
+        let drops = !options.drop.is_empty() && self.held.lines().any(|line| options.drops(line));
+        let stays_whole = |format| content::stays_whole(format, &self.held, Budget::limits(options), options);
+        if can_pass
+            && !drops
+            && (format.is_some_and(stays_whole) || (is_short && format != Some(Format::Log)))
+        {
+            return self.pass(kind, options, output, out);
+        }
+
+        let full_reserve = LastMarker::reserve(input.meter.bytes(), exit_status);
+        let reserve = if output.room.tokens / 4 >= full_reserve.tokens {
+            full_reserve
+        } else {
+            LastMarker::brief_reserve()
+        };
+        let line_break =
+            if output.tally.mid_line { Budget { lines: 0, tokens: 3 } } else { Budget::default() };
+        let limits = output.room.minus(reserve).minus(line_break);
+        let failed = exit_status.is_some_and(|status| status != 0);
+        let page = match &mut self.reader {
+            _ if can_pass && is_short => Stream::fold(&self.held, options),
+            Some((reader, _)) => reader.finish(limits, failed),
+            None => self.open(format, options).finish(limits, failed),
+        };
+        let page = cut_to(page, limits, input.lines());
+
+        let printed_tokens =
+            estimate_tokens(&page.text) + full_reserve.tokens + output.tally.meter.tokens() as usize;
+        let printed_bytes = page.text.len() + LastMarker::MAX_BYTES + self.echoed_bytes;
+        let pays =
+            printed_tokens * 10 <= input.meter.tokens() as usize * 9 && printed_bytes < self.held.len();
+        if can_pass && !drops && !pays {
+            return self.pass(kind, options, output, out);
+        }
+        output.print_page(&page, out);
+        Outcome { kind, strategy: page.strategy, changed: true, is_condensed: true }
+    }
+
+    /// Prints the rest of the input as it stands.
+    fn pass(
+        &self,
+        kind: &'static str,
+        options: &Options,
+        output: &mut Printed,
+        out: &mut Vec<u8>,
+    ) -> Outcome {
+        let as_it_came = self.is_short(options) && self.echoed_bytes == 0;
+        out.extend_from_slice(if as_it_came { &self.raw } else { &self.held[self.echoed_bytes..] });
+        output.omission = None;
+        Outcome { kind, strategy: "pass-through", changed: false, is_condensed: false }
+    }
+}
+
+/// The last defence of the hard limits, for those too small to hold a reader's least page.
+fn cut_to(mut page: Page, limits: Budget, lines_in: u64) -> Page {
+    if !limits.holds(&page.text) {
+        page.omission = Some(Omission::Lines { first: 1, last: lines_in });
+        page.text.truncate(clip::prefix(&page.text, limits.tokens.saturating_mul(MAX_TOKEN_BYTES)).len());
+        let ends: Vec<usize> = memchr::memchr_iter(b'\n', &page.text).map(|newline| newline + 1).collect();
+        let fitting = ends.partition_point(|&end| limits.holds(&page.text[..end]));
+        page.text.truncate(fitting.checked_sub(1).map_or(0, |last| ends[last]));
+    }
+    page
+}

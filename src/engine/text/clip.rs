@@ -1,0 +1,228 @@
+//! Shortens an overlong line to its start, its end and the places that matter, cutting between graphemes.
+//!
+//! The line may arrive in pieces. Memory is a few times the target size, whatever the line's length.
+
+use std::io::Write;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::engine::Patterns;
+use crate::engine::page::Omission;
+use crate::engine::signal::{self, words::shape};
+
+const MAX_EXCERPTS: usize = 3;
+/// A gap shorter than its marker is not worth making.
+const MIN_GAP_BYTES: u64 = 40;
+/// How far back a cut looks for the start of its grapheme.
+const GRAPHEME_BYTES: usize = 64;
+/// Bounds the work on a line that is nothing but error words.
+const MAX_CANDIDATES_PER_PIECE: usize = 16;
+
+/// Where a clipped line is in the original.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    pub line: u64,
+    /// The offset of the text's first byte, if the text is an exact copy of the original's bytes.
+    pub byte: Option<u64>,
+}
+
+struct Excerpt {
+    start: u64,
+    text: Vec<u8>,
+    rank: u8,
+    shape: u64,
+}
+
+pub(crate) struct Clipper {
+    target_bytes: usize,
+    length: u64,
+    head: Vec<u8>,
+    excerpts: Vec<Excerpt>,
+    /// The last bytes seen, with room to find a grapheme's start.
+    tail: Vec<u8>,
+}
+
+impl Clipper {
+    pub(crate) fn new(target_bytes: usize) -> Self {
+        Self { target_bytes, length: 0, head: Vec::new(), excerpts: Vec::new(), tail: Vec::new() }
+    }
+
+    /// Takes the next piece of the line. Matches of `keep` outrank error words.
+    pub(crate) fn push(&mut self, piece: &[u8], keep: &Patterns) {
+        let room = (self.target_bytes + GRAPHEME_BYTES).saturating_sub(self.head.len());
+        self.head.extend_from_slice(&piece[..piece.len().min(room)]);
+
+        if let Some(at) = keep.find(piece) {
+            self.offer(piece, at, u8::MAX);
+        }
+        let mut candidates = [0; 2];
+        signal::for_each_alarm(piece, |at, is_error| {
+            let seen = &mut candidates[usize::from(is_error)];
+            *seen += 1;
+            if *seen <= MAX_CANDIDATES_PER_PIECE {
+                self.offer(piece, at, u8::from(is_error));
+            }
+        });
+
+        let tail_bytes = self.target_bytes / 4 + GRAPHEME_BYTES;
+        self.tail.extend_from_slice(&piece[piece.len().saturating_sub(tail_bytes)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(tail_bytes));
+        self.length += piece.len() as u64;
+    }
+
+    fn offer(&mut self, piece: &[u8], at: usize, rank: u8) {
+        let absolute = self.length + at as u64;
+        let covered = |other: &Excerpt| {
+            other.rank >= rank
+                && (other.start..other.start + other.text.len() as u64 * 2 / 3).contains(&absolute)
+        };
+        if absolute < self.target_bytes as u64 / 4 || self.excerpts.iter().any(covered) {
+            return;
+        }
+        let end = (at + self.target_bytes / 3).min(piece.len());
+        let shape = shape(&piece[at..end.min(at + 32)]);
+        if self.excerpts.iter().any(|other| other.shape == shape && other.rank >= rank) {
+            return;
+        }
+        if self.excerpts.len() == MAX_EXCERPTS {
+            // Of equals the latest gives way, so the first and the last of a line's errors stay.
+            let weakest = (0..MAX_EXCERPTS).rev().min_by_key(|&index| self.excerpts[index].rank);
+            match weakest.filter(|&index| self.excerpts[index].rank <= rank) {
+                Some(index) => self.excerpts.remove(index),
+                None => return,
+            };
+        }
+        let range =
+            grapheme_start(piece, at.saturating_sub(self.target_bytes / 8))..grapheme_start(piece, end);
+        self.excerpts.push(Excerpt {
+            start: self.length + range.start as u64,
+            text: piece[range].to_vec(),
+            rank,
+            shape,
+        });
+    }
+
+    /// Appends the shortened line to `out`, and returns the largest part left out.
+    pub(crate) fn write(mut self, origin: Origin, out: &mut Vec<u8>) -> Option<Omission> {
+        let head_bytes = if self.length <= self.target_bytes as u64 + MIN_GAP_BYTES {
+            self.head.len()
+        } else {
+            grapheme_start(&self.head, self.target_bytes * if self.excerpts.is_empty() { 3 } else { 2 } / 4)
+        };
+        let tail =
+            &self.tail[grapheme_start(&self.tail, self.tail.len().saturating_sub(self.target_bytes / 4))..];
+        self.excerpts.sort_by_key(|excerpt| excerpt.start);
+        let middle = self.excerpts.iter().map(|excerpt| (excerpt.start, &excerpt.text[..]));
+        let parts = [(0, &self.head[..head_bytes])].into_iter().chain(middle);
+
+        let (mut written, mut largest) = (0, 0..0);
+        for (start, text) in parts.chain([(self.length - tail.len() as u64, tail)]) {
+            if start > written {
+                write_gap(origin, written..start, out);
+                largest = std::cmp::max_by_key(largest, written..start, |gap| gap.end - gap.start);
+            }
+            out.extend_from_slice(text.get(written.saturating_sub(start) as usize..).unwrap_or_default());
+            written = written.max(start + text.len() as u64);
+        }
+        (!largest.is_empty()).then(|| match origin.byte {
+            Some(byte) => Omission::Bytes { first: byte + largest.start + 1, last: byte + largest.end },
+            None => Omission::Lines { first: origin.line, last: origin.line },
+        })
+    }
+}
+
+fn write_gap(origin: Origin, gap: Range<u64>, out: &mut Vec<u8>) {
+    // A short gap is cheaper to read back with its line.
+    const WORTH_A_RANGE_BYTES: u64 = 2_000;
+    let _ = match origin.byte.filter(|_| gap.end - gap.start >= WORTH_A_RANGE_BYTES) {
+        Some(byte) => {
+            write!(out, "[… line {}, bytes {}-{}]", origin.line, byte + gap.start + 1, byte + gap.end)
+        }
+        None => write!(out, "[… {} bytes of line {}]", gap.end - gap.start, origin.line),
+    };
+}
+
+/// Appends `text` to `out`, shortened to about `target_bytes` plus the excerpts that matter.
+pub(crate) fn clip(
+    text: &[u8],
+    target_bytes: usize,
+    origin: Origin,
+    keep: &Patterns,
+    out: &mut Vec<u8>,
+) -> Option<Omission> {
+    if text.len() <= target_bytes.saturating_add(MIN_GAP_BYTES as usize) {
+        out.extend_from_slice(text);
+        return None;
+    }
+    let mut clipper = Clipper::new(target_bytes);
+    clipper.push(text, keep);
+    clipper.write(origin, out)
+}
+
+/// The longest start of `text` that has at most `max_bytes` and ends between graphemes.
+pub(crate) fn prefix(text: &[u8], max_bytes: usize) -> &[u8] {
+    &text[..grapheme_start(text, max_bytes)]
+}
+
+/// The start of the grapheme that holds byte `at`, or the end of `text`.
+fn grapheme_start(text: &[u8], at: usize) -> usize {
+    if at >= text.len() || at == 0 || (text[at - 1].is_ascii() && text[at].is_ascii()) {
+        return at.min(text.len());
+    }
+    let from = at.saturating_sub(GRAPHEME_BYTES);
+    let mut offset = from;
+    for chunk in ByteSlice::utf8_chunks(&text[from..text.len().min(at + 4)]) {
+        if at < offset + chunk.valid().len() {
+            let starts = chunk.valid().grapheme_indices(true).map(|(start, _)| offset + start);
+            return starts.take_while(|&start| start <= at).last().unwrap_or(offset);
+        }
+        offset += chunk.valid().len() + chunk.invalid().len();
+    }
+    at
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clipped(text: &str, target_bytes: usize) -> String {
+        let mut out = Vec::new();
+        clip(
+            text.as_bytes(),
+            target_bytes,
+            Origin { line: 7, byte: Some(100) },
+            &Patterns::default(),
+            &mut out,
+        );
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn keeps_the_error_in_the_middle() {
+        let filler = "item, ".repeat(2_000);
+        let out = clipped(&format!("start {filler}error: disk is full {filler}end"), 300);
+        assert!(
+            out.starts_with("start ") && out.contains("error: disk is full") && out.ends_with("end"),
+            "{out}"
+        );
+        assert!(out.contains("[… line 7, bytes 251-") && out.len() < 500, "{out}");
+    }
+
+    #[test]
+    fn a_flood_of_errors_keeps_a_few() {
+        let text: String =
+            (b'a'..=b'z').map(|name| format!("error: {}{} ", name as char, "z".repeat(200))).collect();
+        assert!(clipped(&text, 300).len() < 900);
+    }
+
+    #[test]
+    fn never_cuts_a_grapheme() {
+        let family = "👩‍👩‍👧";
+        for target_bytes in 80..140 {
+            let rest = clipped(&family.repeat(100), target_bytes).replace(family, "");
+            assert!(rest.starts_with("[…") && rest.ends_with("line 7]"), "{rest}");
+        }
+    }
+}

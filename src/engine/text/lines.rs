@@ -1,0 +1,135 @@
+//! Splits a stream into numbered lines, however it is chunked.
+//!
+//! Lines are lent from the caller's chunk where possible. Memory is bounded by `PIECE_BYTES`: a longer
+//! line arrives in pieces, cut at the same places for any chunking.
+
+use memchr::{memchr, memchr_iter};
+
+/// The longest piece of a line.
+pub(crate) const PIECE_BYTES: usize = 32 * 1024;
+/// How far back from the limit a piece may end, so as not to cut a word or a character.
+const BACKTRACK_BYTES: usize = 256;
+
+/// A place in the original.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    /// Counted from 1, as `sed -n` does.
+    pub line: u64,
+    /// Counted from 0.
+    pub byte: u64,
+}
+
+/// A line without its `\n`, or a part of an overlong one.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub text: &'a [u8],
+    pub start: Position,
+    pub ends_line: bool,
+}
+
+pub(crate) struct Lines {
+    /// The bytes since `start` that no piece has held yet.
+    unfinished: Vec<u8>,
+    start: Position,
+}
+
+impl Lines {
+    pub(crate) fn starting_at(start: Position) -> Self {
+        Self { unfinished: Vec::new(), start }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, mut chunk: &[u8], mut each: impl FnMut(Piece)) {
+        if !self.unfinished.is_empty() {
+            let Some(end) = memchr(b'\n', chunk) else { return self.extend(chunk, &mut each) };
+            self.extend(&chunk[..end], &mut each);
+            self.end_line(&mut each);
+            chunk = &chunk[end + 1..];
+        }
+        let mut from = 0;
+        for end in memchr_iter(b'\n', chunk) {
+            let text = &chunk[from..end];
+            if text.len() <= PIECE_BYTES {
+                each(Piece { text, start: self.start, ends_line: true });
+                self.start =
+                    Position { line: self.start.line + 1, byte: self.start.byte + text.len() as u64 + 1 };
+            } else {
+                self.extend(text, &mut each);
+                self.end_line(&mut each);
+            }
+            from = end + 1;
+        }
+        self.extend(&chunk[from..], &mut each);
+    }
+
+    /// Ends a last line that has no newline.
+    pub(crate) fn finish(&mut self, mut each: impl FnMut(Piece)) {
+        if !self.unfinished.is_empty() {
+            self.end_line(&mut each);
+        }
+    }
+
+    /// What has been read of the current line and not yet given out.
+    pub(crate) fn unfinished(&self) -> Piece<'_> {
+        Piece { text: &self.unfinished, start: self.start, ends_line: false }
+    }
+
+    #[cold]
+    fn extend(&mut self, bytes: &[u8], each: &mut impl FnMut(Piece)) {
+        for part in bytes.chunks(PIECE_BYTES) {
+            self.unfinished.extend_from_slice(part);
+            while self.unfinished.len() > PIECE_BYTES {
+                let end = piece_end(&self.unfinished);
+                each(Piece { text: &self.unfinished[..end], start: self.start, ends_line: false });
+                self.unfinished.drain(..end);
+                self.start.byte += end as u64;
+            }
+        }
+    }
+
+    #[cold]
+    fn end_line(&mut self, each: &mut impl FnMut(Piece)) {
+        each(Piece { text: &self.unfinished, start: self.start, ends_line: true });
+        self.start =
+            Position { line: self.start.line + 1, byte: self.start.byte + self.unfinished.len() as u64 + 1 };
+        self.unfinished.clear();
+    }
+}
+
+/// Where to cut `text`: before an escape, else at a space, else between words, else between characters.
+fn piece_end(text: &[u8]) -> usize {
+    let before =
+        |suits: fn(u8) -> bool| (PIECE_BYTES - BACKTRACK_BYTES..=PIECE_BYTES).rfind(|&at| suits(text[at]));
+    before(|byte| byte == 0x1b)
+        .or_else(|| before(|byte| byte == b' '))
+        .or_else(|| before(|byte| byte.is_ascii_punctuation()))
+        .or_else(|| before(|byte| byte & 0xc0 != 0x80))
+        .unwrap_or(PIECE_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(input: &[u8], chunk_bytes: usize) -> Vec<(Vec<u8>, Position, bool)> {
+        let mut seen = Vec::new();
+        let mut each = |piece: Piece| seen.push((piece.text.to_vec(), piece.start, piece.ends_line));
+        let mut lines = Lines::starting_at(Position { line: 1, byte: 0 });
+        input.chunks(chunk_bytes).for_each(|chunk| lines.push(chunk, &mut each));
+        lines.finish(&mut each);
+        seen
+    }
+
+    #[test]
+    fn overlong_lines_are_cut_alike_for_any_chunking() {
+        let input = format!("one\n{}\n\nlast", "wörd ".repeat(30_000));
+        let whole = pieces(input.as_bytes(), input.len());
+        for (text, start, _) in &whole {
+            assert!(text.len() <= PIECE_BYTES && input.as_bytes()[start.byte as usize..].starts_with(text));
+        }
+        assert_eq!(whole.last().map(|piece| piece.1.line), Some(4));
+        for chunk_bytes in [1, 7, PIECE_BYTES, PIECE_BYTES + 1] {
+            assert_eq!(pieces(input.as_bytes(), chunk_bytes), whole);
+        }
+    }
+}

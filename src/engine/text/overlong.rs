@@ -1,0 +1,45 @@
+//! Makes one short line of an overlong one, for readers that want whole lines of bounded length.
+
+use super::clip::{Clipper, Origin};
+use super::screen::Line;
+use crate::engine::Patterns;
+use crate::engine::page::Omission;
+
+/// The longest line that is passed on as it is.
+pub(crate) const MAX_LINE_BYTES: usize = 8 * 1024;
+const CLIPPED_BYTES: usize = 600;
+
+#[derive(Default)]
+pub(crate) struct Overlong {
+    open: Option<(Clipper, Origin)>,
+    text: Vec<u8>,
+}
+
+impl Overlong {
+    /// Returns the line once it is whole, and what was cut from it.
+    #[inline(always)]
+    pub(crate) fn join<'a>(
+        &'a mut self,
+        line: Line<'a>,
+        keep: &Patterns,
+    ) -> Option<(Line<'a>, Option<Omission>)> {
+        if line.ends && line.text.len() <= MAX_LINE_BYTES && self.open.is_none() {
+            return Some((line, None));
+        }
+        self.clip(line, keep)
+    }
+
+    #[cold]
+    fn clip(&mut self, line: Line, keep: &Patterns) -> Option<(Line<'_>, Option<Omission>)> {
+        let (clipper, origin) = self.open.get_or_insert_with(|| (Clipper::new(CLIPPED_BYTES), line.origin));
+        origin.byte = origin.byte.filter(|_| line.origin.byte.is_some() || line.text.is_empty());
+        clipper.push(line.text, keep);
+        let (clipper, origin) = self.open.take_if(|_| line.ends)?;
+        self.text.clear();
+        let omission = clipper.write(origin, &mut self.text);
+        Some((
+            Line { text: &self.text, origin: Origin { byte: None, ..origin }, red: line.red, ends: true },
+            omission,
+        ))
+    }
+}

@@ -1,0 +1,233 @@
+//! Turns the bytes of a log into the lines that a person would have seen, without CI timestamp columns.
+
+use bstr::ByteSlice;
+
+use super::clip::Origin;
+use super::escape;
+use super::lines::{Lines, Piece, Position};
+use super::terminal::Terminal;
+
+/// A line of visible text, or a part of an overlong one. Numbers never fall, but may repeat or skip.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    pub origin: Origin,
+    pub red: bool,
+    pub ends: bool,
+}
+
+impl<'a> From<Piece<'a>> for Line<'a> {
+    fn from(piece: Piece<'a>) -> Self {
+        let origin = Origin { line: piece.start.line, byte: Some(piece.start.byte) };
+        Self { text: piece.text, origin, red: false, ends: piece.ends_line }
+    }
+}
+
+pub(crate) struct Screen {
+    lines: Lines,
+    replay: Replay,
+}
+
+#[derive(Clone, Default)]
+struct Replay {
+    terminal: Terminal,
+    /// Lines end in a bare CR, as on classic Mac OS.
+    returns_end_lines: bool,
+    /// The job and step that `gh run view --log` repeats before each timestamp.
+    job_and_step: Vec<u8>,
+}
+
+impl Screen {
+    /// `sample` is the start of the input, or empty if lines must not wait for it.
+    pub(crate) fn new(sample: &[u8], start: Position) -> Self {
+        let mut replay = Replay::default();
+        replay.terminal.always_holds = escape::moves_up(sample);
+        replay.returns_end_lines = returns_end_lines(sample);
+        Self { lines: Lines::starting_at(start), replay }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, bytes: &[u8], mut each: impl FnMut(Line)) {
+        self.lines.push(bytes, |piece| self.replay.take(piece, &mut each));
+    }
+
+    /// Gives out the held rows that no redraw so far has reached.
+    pub(crate) fn release_settled(&mut self, mut each: impl FnMut(Line)) {
+        self.replay.terminal.release_settled(&mut each);
+    }
+
+    /// Gives out every finished row.
+    pub(crate) fn release_all(&mut self, mut each: impl FnMut(Line)) {
+        self.replay.terminal.release(0, &mut each);
+    }
+
+    /// Shows what the unfinished line looks like for now. It will be given out again once it is finished.
+    pub(crate) fn peek(&self, mut each: impl FnMut(Line)) {
+        let mut replay = self.replay.clone();
+        replay.take(Piece { ends_line: true, ..self.lines.unfinished() }, &mut each);
+        replay.terminal.flush(&mut each);
+    }
+
+    pub(crate) fn finish(&mut self, mut each: impl FnMut(Line)) {
+        self.lines.finish(|piece| self.replay.take(piece, &mut each));
+        self.replay.terminal.flush(&mut each);
+    }
+
+    /// The number of the line being read.
+    pub(crate) fn line(&self) -> u64 {
+        self.lines.unfinished().start.line
+    }
+}
+
+impl Replay {
+    #[inline(always)]
+    fn take(&mut self, mut piece: Piece, each: &mut impl FnMut(Line)) {
+        while let (true, [text @ .., b'\r']) = (piece.ends_line, piece.text) {
+            piece.text = text;
+        }
+        let mut column_bytes = timestamp_bytes(piece.text);
+        if piece.start.line == 1 || !self.job_and_step.is_empty() {
+            column_bytes = column_bytes.max(self.job_columns(piece, each));
+        }
+        piece.text = &piece.text[column_bytes..];
+        piece.start.byte += column_bytes as u64;
+        if self.terminal.is_idle() && piece.ends_line && escape::find_control(piece.text).is_none() {
+            each(Line { red: self.terminal.red, ..piece.into() });
+        } else if self.returns_end_lines {
+            let mut parts = piece.text.split(|&byte| byte == b'\r').peekable();
+            while let Some(text) = parts.next() {
+                self.terminal.replay(
+                    Piece { text, ends_line: piece.ends_line || parts.peek().is_some(), ..piece },
+                    each,
+                );
+                piece.start.byte += text.len() as u64 + 1;
+            }
+        } else {
+            self.terminal.replay(piece, each);
+        }
+    }
+
+    /// The length of the job, step and timestamp columns. The first two go out as a line when they change.
+    #[cold]
+    fn job_columns(&mut self, piece: Piece, each: &mut impl FnMut(Line)) -> usize {
+        let Some(tab) = memchr::memchr_iter(b'\t', piece.text).nth(1) else { return 0 };
+        let (names, rest) = (&piece.text[..tab], &piece.text[tab + 1..]);
+        let stamp = rest.strip_prefix("\u{feff}".as_bytes()).unwrap_or(rest);
+        if timestamp_bytes(stamp) == 0 {
+            return 0;
+        }
+        if self.job_and_step != names {
+            self.job_and_step = names.to_vec();
+            self.terminal.replay(Piece { text: names, ends_line: true, ..piece }, each);
+        }
+        piece.text.len() - stamp.len() + timestamp_bytes(stamp)
+    }
+}
+
+/// The length of a CI runner's timestamp column. A program's own timestamps are evidence, and stay.
+#[inline(always)]
+fn timestamp_bytes(line: &[u8]) -> usize {
+    let Some((date, rest)) = line.split_first_chunk::<20>() else { return 0 };
+    if !matches!(date, [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', _, _, b'.']) {
+        return 0;
+    }
+    match rest {
+        // GitHub Actions and Azure Pipelines count in 100 ns.
+        [_, _, _, _, _, _, b'0'..=b'9', b'Z'] => line.len(),
+        [_, _, _, _, _, _, b'0'..=b'9', b'Z', b' ', ..] => 29,
+        // GitLab adds a stream's number and name.
+        [_, _, _, _, _, b'0'..=b'9', b'Z', b' ', b'0', _, b'O' | b'E', b' ' | b'+', ..] => 32,
+        _ => 0,
+    }
+}
+
+/// Frames of a bar look alike; lines that only CR parts do not.
+fn returns_end_lines(sample: &[u8]) -> bool {
+    use crate::engine::signal::{Kind, classify};
+    const JUDGED_PARTS: usize = 64;
+    if sample.find_byte(b'\n').is_some() || sample.find_byte(0x1b).is_some() || sample.starts_with(b"\r") {
+        return false;
+    }
+    let mut parts = sample.split(|&byte| byte == b'\r').take(JUDGED_PARTS);
+    sample.find_byte(b'\r').is_some()
+        && !parts.any(|part| part.contains(&b'%') && classify(part).kind == Kind::Progress)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seen(input: &str) -> Vec<(u64, String, bool)> {
+        let mut rows = Vec::new();
+        let mut each =
+            |line: Line| rows.push((line.origin.line, line.text.to_str_lossy().into_owned(), line.red));
+        let mut screen = Screen::new(input.as_bytes(), Position { line: 1, byte: 0 });
+        screen.push(input.as_bytes(), &mut each);
+        screen.finish(&mut each);
+        rows
+    }
+
+    fn text(input: &str) -> String {
+        seen(input).into_iter().map(|row| row.1).collect::<Vec<_>>().join("|")
+    }
+
+    #[test]
+    fn replays_what_a_person_would_have_seen() {
+        for (input, expected) in [
+            ("abcdéf\rXY\n", "XYcdéf"),
+            ("one\r\x1b[Ktwo\r\n", "two"),
+            ("ab\x08\x08c\n", "cb"),
+            ("a 1\nb 1\n\x1b[2A\x1b[2Ka 2\n\x1b[2Kb 2\ndone\n", "a 2|b 2|done"),
+            ("a\nb\nc\n\x1b[2F\x1b[Jd\n", "a|d|"),
+            ("a\x1b[3Cb\x1b[2Gc\n", "ac  b"),
+            ("\x1b]8;;https://example.com\x1b\\link\x1b]8;;\x07\n", "link"),
+            ("^[[31mred^[[0m and ^[a-z]\n", "red and ^[a-z]"),
+            ("nul\0\0s\n", "nuls"),
+            ("first\n\x1b[2J\x1b[Hsecond\n", "first|second"),
+            (
+                "2027-01-02T10:00:00.1234567Z ci\n2027-01-02T10:00:00.123Z app\n",
+                "ci|2027-01-02T10:00:00.123Z app",
+            ),
+            (
+                "job\tstep\t2027-01-02T10:00:00.1234567Z a\njob\tstep\t2027-01-02T10:00:01.1234567Z b\n",
+                "job\tstep|a|b",
+            ),
+            ("classic\rmac\rlines\r", "classic|mac|lines"),
+        ] {
+            assert_eq!(text(input), expected, "{input:?}");
+        }
+    }
+
+    #[test]
+    fn an_overdrawn_error_is_kept() {
+        assert_eq!(
+            text("error: disk full\r[====>  ] 50%\r[======>] 99%\n"),
+            "error: disk full|[======>] 99%"
+        );
+        assert_eq!(text("a\nerror: lost\n\x1b[A\x1b[2Kb\n"), "a|error: lost|b");
+        assert_eq!(text("a long status line here\rerror: x\n"), "error: x");
+    }
+
+    #[test]
+    fn a_flood_of_overdrawn_errors_is_kept_whole() {
+        let input: String = (0..500).map(|n| format!("error: shard {n}\r\x1b[K")).collect();
+        assert_eq!(text(&input).matches("error").count(), 500);
+    }
+
+    #[test]
+    fn a_broken_escape_swallows_nothing() {
+        for broken in ["\x1b", "\x1b[", "\x1b[31", "\x1b]", "\x1bP"] {
+            assert_eq!(
+                text(&format!("{broken}Error: one\n{broken}\nerror: two\n")),
+                "Error: one||error: two"
+            );
+        }
+    }
+
+    #[test]
+    fn red_is_noted_before_it_is_stripped() {
+        let red: Vec<bool> =
+            seen("\x1b[1;31ma\nb\x1b[0m\nc\n\x1b[38;5;31md\n").iter().map(|row| row.2).collect();
+        assert_eq!(red, [true, true, false, false]);
+    }
+}

@@ -1,0 +1,260 @@
+//! Replays carriage returns, erasing and cursor movement to the rows that a person would have seen.
+//!
+//! An error that is drawn over is kept as a row of its own. At most `MAX_ROWS` rows are held, each of at
+//! most about twice `PIECE_BYTES`, and `MAX_HELD_BYTES` in all.
+
+use std::collections::VecDeque;
+
+use bstr::ByteSlice;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::clip::Origin;
+use super::escape::{self, Token};
+use super::lines::{PIECE_BYTES, Piece};
+use super::screen::Line;
+use crate::engine::signal::{Kind, classify};
+
+const MAX_ROWS: usize = 64;
+const MAX_COLUMN: usize = 1000;
+const MAX_HELD_BYTES: usize = 256 * 1024;
+/// How many overdrawn errors are remembered, so that one redrawn in every frame is kept once.
+const MAX_RESCUED: usize = 64;
+
+#[derive(Clone, Default)]
+struct Row {
+    text: Vec<u8>,
+    origin: Origin,
+    red: bool,
+    /// Errors that stood in this row, and the lines they came from.
+    rescued: Vec<(Vec<u8>, u64)>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Terminal {
+    rows: VecDeque<Row>,
+    spare: Vec<Row>,
+    /// The cursor's row. It may be one past the last, and the row is made when it is written to.
+    row: usize,
+    /// The cursor's place in its row, in bytes. Past the end of the text, each counts a column.
+    cursor: usize,
+    pub red: bool,
+    /// How many more lines to hold rows for, in case the cursor comes back up.
+    hold_lines: usize,
+    pub always_holds: bool,
+    /// The furthest that the cursor has come back up.
+    reach: usize,
+    /// The start of the cursor's row is given out already.
+    continues: bool,
+    recently_rescued: VecDeque<u64>,
+    last_line: u64,
+}
+
+impl Terminal {
+    /// Whether a line without controls would come out at once, as it is.
+    #[inline(always)]
+    pub(super) fn is_idle(&self) -> bool {
+        self.rows.is_empty() && self.hold_lines == 0 && !self.always_holds && !self.continues
+    }
+
+    pub(super) fn replay(&mut self, piece: Piece, each: &mut impl FnMut(Line)) {
+        let line = piece.start.line;
+        for token in escape::tokens(piece.text) {
+            match token {
+                Token::Text(text) => {
+                    let is_exact = text.len() == piece.text.len();
+                    self.write(text, Origin { line, byte: is_exact.then_some(piece.start.byte) });
+                }
+                Token::Red(red) => self.red = red,
+                Token::Ignored => {}
+                _ => self.control(token, each),
+            }
+        }
+        if piece.ends_line {
+            let row = self.current();
+            row.origin.line = if row.text.is_empty() { line } else { row.origin.line };
+            (self.row, self.cursor, self.continues) = (self.row + 1, 0, false);
+            self.hold_lines = self.hold_lines.saturating_sub(1);
+            let is_small = || self.rows.iter().map(|row| row.text.len()).sum::<usize>() < MAX_HELD_BYTES;
+            let holds = (self.hold_lines > 0 || self.always_holds) && (piece.text.len() < 1024 || is_small());
+            self.release(if holds { MAX_ROWS } else { 0 }, each);
+        } else if self.current().text.len() > PIECE_BYTES / 2 {
+            self.release(0, each);
+            self.emit(false, each);
+            self.rows.push_front(Row::default());
+            (self.cursor, self.continues) = (0, true);
+        }
+    }
+
+    fn control(&mut self, token: Token, each: &mut impl FnMut(Line)) {
+        if self.continues || token == Token::NewScreen {
+            // What has scrolled away cannot be drawn over.
+            self.flush(each);
+        }
+        match token {
+            Token::Column(column) => self.move_to(column),
+            Token::Left(columns) => self.move_to(self.column().saturating_sub(columns)),
+            Token::Right(columns) => self.move_to(self.column() + columns),
+            Token::Up { rows, to_start } | Token::Down { rows, to_start } => {
+                let column = if to_start { 0 } else { self.column() };
+                let is_up = matches!(token, Token::Up { .. });
+                self.row = if is_up {
+                    self.row.saturating_sub(rows)
+                } else {
+                    (self.row + rows).min(self.rows.len().max(self.row + 1)).min(MAX_ROWS)
+                };
+                self.reach = self.reach.max(self.rows.len().saturating_sub(self.row));
+                self.hold_lines = MAX_ROWS;
+                self.move_to(column);
+            }
+            Token::EraseRight => self.erase(self.row, self.cursor),
+            Token::EraseLeft | Token::EraseRow => {
+                let column = self.column();
+                let rest = self.rows.get(self.row).filter(|_| token == Token::EraseLeft);
+                let rest = rest
+                    .and_then(|row| row.text.get(self.cursor + 1..))
+                    .filter(|rest| rest.is_utf8())
+                    .map(<[u8]>::to_vec);
+                self.erase(self.row, 0);
+                if let Some(rest) = rest.filter(|rest| !rest.is_empty()) {
+                    self.current().text = [vec![b' '; column + 1], rest].concat();
+                }
+                (self.cursor, self.hold_lines) = (column, MAX_ROWS);
+            }
+            Token::EraseDown => {
+                self.erase(self.row, self.cursor);
+                (self.row + 1..self.rows.len()).for_each(|row| self.erase(row, 0));
+            }
+            Token::HideCursor => self.hold_lines = MAX_ROWS,
+            _ => {}
+        }
+        if self.rows.get(self.row).is_some_and(|row| row.rescued.len() >= MAX_RESCUED) {
+            self.release(0, each);
+            self.emit_rescued(each);
+        }
+    }
+
+    fn current(&mut self) -> &mut Row {
+        while self.rows.len() <= self.row {
+            self.rows.push_back(self.spare.pop().unwrap_or_default());
+        }
+        &mut self.rows[self.row]
+    }
+
+    fn column(&self) -> usize {
+        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
+        let inside = self.cursor.min(text.len());
+        characters(&text[..inside.min(MAX_COLUMN * 4)]) + self.cursor - inside
+    }
+
+    fn move_to(&mut self, column: usize) {
+        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
+        self.cursor = offset_of(text, column.min(MAX_COLUMN));
+    }
+
+    fn write(&mut self, text: &[u8], origin: Origin) {
+        let (cursor, red) = (self.cursor, self.red);
+        let old_length = self.current().text.len();
+        if cursor == 0 && old_length > 0 {
+            // What is left of a bar or an error behind a shorter text would only garble it.
+            if self.rescue(self.row) || classify(text).kind.is_error() {
+                self.clear(self.row);
+            }
+        }
+        let row = &mut self.rows[self.row];
+        row.origin = Origin { byte: origin.byte.filter(|_| row.text.is_empty() && cursor == 0), ..origin };
+        row.red |= red && !text.trim_ascii().is_empty();
+        if cursor >= row.text.len() {
+            row.text.resize(cursor, b' ');
+            row.text.extend_from_slice(text);
+        } else {
+            let end = (cursor + offset_of(&row.text[cursor..], characters(text))).min(row.text.len());
+            row.text.splice(cursor..end, text.iter().copied());
+        }
+        self.cursor += text.len();
+    }
+
+    fn erase(&mut self, index: usize, from: usize) {
+        if self.rows.get(index).is_none_or(|row| row.text.len() <= from) {
+            return;
+        }
+        self.rescue(index);
+        if from == 0 { self.clear(index) } else { self.rows[index].text.truncate(from) }
+    }
+
+    fn clear(&mut self, index: usize) {
+        self.rows[index].text.clear();
+        self.rows[index].red = false;
+    }
+
+    /// Saves the row's text if it reports trouble. Returns whether the text needs its place no longer.
+    fn rescue(&mut self, index: usize) -> bool {
+        let row = &mut self.rows[index];
+        let kind = classify(&row.text).kind;
+        if !kind.is_error() && kind != Kind::Warning {
+            return kind.is_routine();
+        }
+        let text = row.text.trim_ascii_end();
+        if !self.recently_rescued.contains(&xxh3_64(text)) {
+            self.recently_rescued.truncate(MAX_RESCUED - 1);
+            self.recently_rescued.push_front(xxh3_64(text));
+            row.rescued.push((text.to_vec(), row.origin.line));
+        }
+        true
+    }
+
+    /// Gives out the rows above the cursor, but for the last `keep`.
+    pub(super) fn release(&mut self, keep: usize, each: &mut impl FnMut(Line)) {
+        while self.row > keep && !self.rows.is_empty() {
+            self.emit(true, each);
+            self.row -= 1;
+        }
+    }
+
+    /// Gives out the rows that no redraw so far has reached.
+    pub(super) fn release_settled(&mut self, each: &mut impl FnMut(Line)) {
+        self.release(self.reach, each);
+    }
+
+    pub(super) fn flush(&mut self, each: &mut impl FnMut(Line)) {
+        while !self.rows.is_empty() {
+            self.emit(true, each);
+        }
+        (self.row, self.cursor, self.continues) = (0, 0, false);
+    }
+
+    fn emit_rescued(&mut self, each: &mut impl FnMut(Line)) {
+        let Some(row) = self.rows.front_mut() else { return };
+        for (text, line) in row.rescued.drain(..).filter(|(text, _)| text != row.text.trim_ascii_end()) {
+            self.last_line = self.last_line.max(line);
+            each(Line {
+                text: &text,
+                origin: Origin { line: self.last_line, byte: None },
+                red: false,
+                ends: true,
+            });
+        }
+    }
+
+    fn emit(&mut self, ends: bool, each: &mut impl FnMut(Line)) {
+        self.emit_rescued(each);
+        let Some(mut row) = self.rows.pop_front() else { return };
+        // A redraw may leave an upper row newer than a lower one, but ranges need numbers in order.
+        self.last_line = self.last_line.max(row.origin.line);
+        let origin = Origin { line: self.last_line, ..row.origin };
+        let text = if ends && origin.byte.is_none() { row.text.trim_ascii_end() } else { &row.text };
+        each(Line { text, origin, red: row.red, ends });
+        row.text.clear();
+        (row.red, row.origin) = (false, Origin::default());
+        self.spare.push(row);
+    }
+}
+
+fn characters(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}
+
+/// The byte at which `column` starts. Past the end of `text`, each column counts one.
+fn offset_of(text: &[u8], column: usize) -> usize {
+    let mut starts = (0..text.len()).filter(|&at| text[at] & 0xc0 != 0x80);
+    starts.nth(column).unwrap_or_else(|| text.len() + column - characters(text))
+}
