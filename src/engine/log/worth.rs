@@ -187,7 +187,7 @@ impl<'a> Appraisal<'a> {
                 _ => 1.0 - 0.25,
             };
             context[index] += carried;
-            carried = carried.max(alarms[index] * if row.kind == Kind::Error { 0.4 } else { 0.4 });
+            carried = carried.max(alarms[index] * 0.4);
             if row.hole.lines > 0 || row.role.is_grouped() || row.kind == Kind::Step || self.starts_entry(row)
             {
                 carried = 0.0;

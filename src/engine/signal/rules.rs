@@ -136,7 +136,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "std::": "   3: std::rt::lang_start",
         "core::": "   4: core::ops::function::FnOnce::call_once",
         "java.": "\tat java.base/java.lang.Thread.run(Thread.java:840)",
-        "reflect.": "\tat sun.reflect.NativeMethodAccessorImpl.invoke0(Native Method)",
+        "sun.": "\tat sun.reflect.NativeMethodAccessorImpl.invoke0(Native Method)",
         "org.junit": "\tat org.junit.Assert.fail(Assert.java:89)",
         "org.apache": "\tat org.apache.catalina.Valve.invoke(Valve.java:9)",
         "org.spring": "\tat org.springframework.Boot.run(Boot.java:9)",
