@@ -1,0 +1,115 @@
+//! What a command is, for the wrappers, the ledger and the agents. The engine never asks: it works
+//! from the bytes alone.
+//!
+//! Nothing is run or expanded. A label is made of a program's name and words from our own tables,
+//! so it never holds an argument.
+
+mod invocation;
+mod secrets;
+mod shell;
+mod tools;
+
+use self::invocation::Invocation;
+pub use self::secrets::is_secret_file;
+pub use self::tools::usual_programs;
+
+/// The default is the class of a command that we know nothing about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Class {
+    /// Such as `git commit`. Empty if no program was found.
+    pub label: String,
+    /// A build, test or install that ends by itself, which the usual wrappers shrink.
+    pub shrinks: bool,
+    /// A wrapper that the user asked for by name shrinks it.
+    pub shrinks_when_named: bool,
+    /// Its output is plainly secret: it must pass whole and never be stored.
+    pub secret: bool,
+    /// Its output is our own, as of `headroom show` or `make | headroom`.
+    pub is_headroom: bool,
+    /// Its output is a range that the caller chose, as of `sed -n 10,50p` or `tail` of a file.
+    pub chosen_range: bool,
+}
+
+impl Class {
+    /// Classifies a program with its arguments.
+    pub fn of_argv(argv: &[impl AsRef<str>]) -> Self {
+        Self::of_pipelines(&[vec![argv.iter().map(|word| word.as_ref().to_owned()).collect()]], 0)
+    }
+
+    /// Classifies a line of POSIX shell, with its lists and pipelines.
+    pub fn of_command_line(line: &str) -> Self {
+        Self::of_pipelines(&shell::split(line), 0)
+    }
+
+    /// Whether an agent must get the output as it is.
+    pub fn passes_whole(&self) -> bool {
+        self.secret || self.is_headroom || self.chosen_range
+    }
+
+    fn of_pipelines(pipelines: &[shell::Pipeline], depth: usize) -> Self {
+        let (mut secret, mut setup_label) = (false, None);
+        let mut classes = Vec::new();
+        for pipeline in pipelines {
+            let stages: Vec<_> = pipeline.iter().filter_map(|words| Invocation::find(words)).collect();
+            let Some(first) = stages.first() else { continue };
+            let class = Self::of_stages(&stages, depth);
+            secret |= class.secret;
+            if stages.len() == 1 && tools::is_setup(first.program) {
+                setup_label.get_or_insert(class.label);
+            } else {
+                classes.push(class);
+            }
+        }
+        let Some(main) = classes.iter().find(|class| class.shrinks).or(classes.first()) else {
+            return Self { label: setup_label.unwrap_or_default(), secret, ..Self::default() };
+        };
+        let all = |holds: fn(&Self) -> bool| classes.iter().all(holds);
+        let is_headroom = all(|class| class.is_headroom);
+        Self {
+            label: main.label.clone(),
+            shrinks: all(|class| class.shrinks) && !secret,
+            shrinks_when_named: all(|class| class.shrinks_when_named) && !secret,
+            secret,
+            is_headroom,
+            chosen_range: !is_headroom && all(|class| class.chosen_range || class.is_headroom),
+        }
+    }
+
+    /// `stages` is not empty.
+    fn of_stages(stages: &[Invocation], depth: usize) -> Self {
+        let classes: Vec<_> = stages.iter().map(|stage| Self::of_invocation(stage, depth)).collect();
+        let (first, later) = (&stages[0], &stages[1..]);
+        let reads_file = tools::prints_files(first.program);
+        let cuts =
+            |stage: &Invocation| tools::selects_lines(stage) || (reads_file && tools::takes_an_end(stage));
+        Self {
+            label: classes[0].label.clone(),
+            shrinks: later.is_empty() && classes[0].shrinks,
+            shrinks_when_named: later.is_empty() && classes[0].shrinks_when_named,
+            secret: classes.iter().any(|class| class.secret),
+            is_headroom: classes.iter().any(|class| class.is_headroom),
+            chosen_range: classes[0].chosen_range || later.iter().any(cuts),
+        }
+    }
+
+    fn of_invocation(invocation: &Invocation, depth: usize) -> Self {
+        /// Scripts within scripts (`bash -c "sh -c …"`) are followed this far.
+        const MAX_DEPTH: usize = 4;
+        if let Some(script) = invocation.script().filter(|_| depth < MAX_DEPTH) {
+            return Self::of_pipelines(&shell::split(script), depth + 1);
+        }
+        let usage = tools::usage(invocation);
+        let is_headroom = invocation.program == "headroom";
+        Self {
+            label: usage.label,
+            shrinks: usage.shrinks,
+            shrinks_when_named: usage.shrinks_when_named && !is_headroom,
+            secret: secrets::prints_secrets(invocation),
+            is_headroom,
+            chosen_range: tools::selects_lines(invocation) || tools::takes_an_end(invocation),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

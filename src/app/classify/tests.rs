@@ -1,0 +1,155 @@
+use proptest::prelude::*;
+
+use super::*;
+
+#[track_caller]
+fn check(holds: fn(&Class) -> bool, yes: &[&str], no: &[&str]) {
+    for (lines, expected) in [(yes, true), (no, false)] {
+        for line in lines {
+            assert_eq!(holds(&Class::of_command_line(line)), expected, "{line}");
+        }
+    }
+}
+
+#[test]
+fn labels_see_through_launchers_and_hold_no_argument() {
+    for (line, label) in [
+        ("env A=1 git -C ../w commit -m secret", "git commit"),
+        ("sudo -u root time command /usr/bin/cargo +nightly test hidden", "cargo test"),
+        ("TOKEN=$(cat a b) timeout -s KILL 5 uv run --with x python3.12 -m pytest -k secret", "pytest"),
+        ("npx -y jest@29 a.test.js", "jest"),
+        ("cd 'my dir' && echo go; npm run private-script 2>&1 | tail", "npm run"),
+        ("git status; cargo build", "cargo build"),
+        ("bash -lc 'cd x && go test ./...'", "go test"),
+        ("git my-secret-alias", "git"),
+        ("make -C secret V=1 deploy-customer", "make"),
+        ("cat > notes <<'END'\ncargo test\nEND\n", "cat"),
+        ("# make\nfor f in a b; do ruff $f; done", "ruff"),
+        ("\"$HIDDEN tool\" x", "other"),
+        ("cd x", "cd"),
+        ("", ""),
+    ] {
+        assert_eq!(Class::of_command_line(line).label, label, "{line}");
+    }
+    assert_eq!(Class::of_argv(&["git", "-c", "a=b; env", "log"]).label, "git log");
+}
+
+#[test]
+fn wrappers_shrink_only_routine_work() {
+    let routine = [
+        "cargo test",
+        "cargo nextest run",
+        "npm ci",
+        "npm run test:unit",
+        "yarn",
+        "pytest -x tests",
+        "make -j 8",
+        "make CC=cc test",
+        "uv pip install x",
+        "python -m pytest",
+        "npx vitest run",
+        "docker compose build",
+        "./gradlew clean build",
+        "cd x && go test ./...",
+    ];
+    let other = [
+        "cargo run",
+        "cargo metadata",
+        "cargo build --message-format=json",
+        "cargo test -- --list",
+        "npm init",
+        "npm run dev",
+        "npm run test:watch",
+        "npm test -- --watch",
+        "pytest --pdb",
+        "tsc -w",
+        "vitest",
+        "make menuconfig",
+        "make build run",
+        "mvn compile quarkus:dev",
+        "uv pip freeze",
+        "python app.py",
+        "git diff",
+        "go test -json",
+        "cargo test | grep ok",
+        "docker exec -it box make",
+        "command -v make",
+    ];
+    check(|class| class.shrinks, &routine, &other);
+    let unfit =
+        ["cargo run", "git commit", "mytool --watch", "python", "tail -f log", "printenv", "headroom show"];
+    check(|class| class.shrinks_when_named, &["mytool x", "git log", "cargo test", "python app.py"], &unfit);
+}
+
+#[test]
+fn secrets_are_recognised() {
+    let secret = [
+        "env",
+        "sudo env -0 | sort",
+        "printenv PATH",
+        "export -p",
+        "set",
+        "cd app; cat .env.local",
+        "cat < prod.env",
+        "head ~/.ssh/id_work",
+        "grep KEY .env",
+        "docker exec box env",
+        "sh -c 'ls; cat tls.key'",
+        "gh auth token",
+        "git show HEAD:.env",
+        "cat /proc/1/environ",
+    ];
+    let harmless = [
+        "env A=1 make",
+        "set -e; make",
+        "export A=1",
+        "cat .env.example",
+        "cat ~/.ssh/id_rsa.pub",
+        "source .env && make",
+        "grep process.env src",
+        "jq .key data.json",
+        "cat log > out.key",
+        "cat src/env.rs",
+        "echo env",
+    ];
+    check(|class| class.secret, &secret, &harmless);
+}
+
+#[test]
+fn our_own_output_and_chosen_ranges_are_recognised() {
+    let ours = [
+        "headroom show 0123456789ab | grep x",
+        "cd x && make 2>&1 |\n headroom",
+        "~/bin/headroom run -- make",
+    ];
+    check(|class| class.is_headroom, &ours, &["echo headroom", "headroom stats; make", "cd headroom"]);
+    let ranges = [
+        "sed -n 10,50p a.rs",
+        "cd x && tail -n 80 log",
+        "head a; echo ---; head b",
+        "nl -ba a | sed -n '1,9p'",
+        "cat a | head -300",
+        "awk 'NR>=3 && NR <= 9' a",
+    ];
+    check(
+        |class| class.chosen_range,
+        &ranges,
+        &["make | tail -500", "sed s/a/b/ a", "head a; make", "tail -n +1 a", "cat a"],
+    );
+}
+
+#[test]
+fn a_huge_script_is_classified_by_its_start() {
+    assert_eq!(Class::of_command_line(&"make; ".repeat(100_000)).label, "make");
+    assert_eq!(shell::split(&"make; ".repeat(100_000)).len(), 20_000);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_line_gets_a_short_plain_label(line in r#"(env |sh -c |uv run |timeout |git |-C |[-'"`$()<>|&;#=@/\\\n é]|x){0,40}"#) {
+        let label = Class::of_command_line(&line).label;
+        prop_assert!(label.len() < 48 && label.is_ascii());
+    }
+}
