@@ -1,1 +1,27 @@
 //! Everything that touches the outside world: the command line, files, processes and sockets.
+//!
+//! A subcommand resolves [`config::Settings`] and hands its bytes to a [`job::Job`], which joins the
+//! engine to the [`store`] and the [`ledger`].
+
+pub mod classify;
+pub mod commands;
+pub mod config;
+pub mod failure;
+pub mod folders;
+pub mod job;
+pub mod ledger;
+mod pump;
+pub mod store;
+mod terminal;
+mod unix;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    // Building the parser is a measurable part of a short run, and a bare `headroom` needs none.
+    let cli = if std::env::args_os().len() <= 1 { commands::Cli::default() } else { commands::Cli::parse() };
+    cli.run().unwrap_or_else(|error| failure::report(&error))
+}

@@ -1,0 +1,24 @@
+//! `headroom completions`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use crate::app::unix::Stdout;
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    // The generator panics on a failed write, so it gets a buffer.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut super::Cli::command(), "headroom", &mut script);
+    Stdout.write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}

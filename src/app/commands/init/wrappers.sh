@@ -1,0 +1,17 @@
+__headroom_binary=@BINARY@
+function __headroom_wrap {
+  if [[ -x ${__headroom_binary-} && ( -t 1 || -n ${HEADROOM_SHELL_STREAMS-} ) ]]; then
+    "$__headroom_binary" run "--shell-streams=${HEADROOM_SHELL_STREAMS-}" "--wrapper=$1" -- "${@:2}"
+  else
+    command "${@:2}"
+  fi
+}
+
+if [[ -z ${HEADROOM_SHELL_STREAMS-} ]]; then
+  { HEADROOM_SHELL_STREAMS="$("$__headroom_binary" init bash --identify-stdout 2>&1 >&3),@STDERR@"; } 3>&1
+  export HEADROOM_SHELL_STREAMS
+fi
+
+! command -v @NAME@ >/dev/null ||
+
+typeset -f @NAME@ >/dev/null || function @NAME@ { __headroom_wrap @KIND@ @NAME@ "$@"; }

@@ -1,0 +1,64 @@
+//! The command line. Each subcommand is a module with its clap `Args` and a `run` function.
+
+mod completions;
+mod init;
+mod pipe;
+mod run;
+mod show;
+mod stats;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+macro_rules! subcommands {
+    ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($(#[$attribute])* $name($module::Args),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<ExitCode> {
+                match self {
+                    $($(#[$attribute])* Self::$name(args) => $module::run(args),)*
+                }
+            }
+        }
+    };
+}
+
+subcommands! {
+    Show => show,
+    Run => run,
+    Init => init,
+    Stats => stats,
+    Completions => completions,
+}
+
+const STORE_NOTICE: &str = "When something is left out, the original is kept for `headroom show` in \
+    ~/.cache/headroom, readable only by you, for 24 hours and up to 256 MB. Output can hold secrets: \
+    --no-store keeps nothing, and `headroom show --clear` deletes what is there.";
+
+/// Shrink build, test and CI output to the lines that matter
+///
+/// Pipe a command into it, as in `cargo build 2>&1 | headroom`. Errors, their context and the tool's
+/// verdict stay. Each omission is marked with its range of lines, which `headroom show` prints.
+#[derive(clap::Parser, Default)]
+#[command(name = "headroom", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(after_help = STORE_NOTICE, disable_help_subcommand = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    pipe: pipe::Args,
+}
+
+impl Cli {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        match self.command {
+            Some(command) => command.run(),
+            None => pipe::run(self.pipe),
+        }
+    }
+}

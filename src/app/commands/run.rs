@@ -1,0 +1,83 @@
+//! `headroom run`: filters a command's output and keeps its exit status.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::app::classify::Class;
+use crate::app::config::{self, Flags, Settings};
+use crate::app::failure::{is_closed_output, note};
+use crate::app::job::{Interface, Origin};
+use crate::app::pump;
+use crate::app::unix::{self, RunningCommand};
+
+/// Run a command, shrink its output and exit with its status
+///
+/// Its stdout and stderr are merged in order, stdin is passed on and signals are forwarded. The
+/// status is 128+N after signal N, 127 if the command is not found and 126 if it cannot be run.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    flags: Flags,
+    /// The command and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "CMD", value_hint = clap::ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+    /// Set by a shell wrapper, which leaves it to us whether this use is shrunk
+    #[arg(long, hide = true)]
+    wrapper: Option<Wrapper>,
+    /// The streams of the agent's shell that the wrapper is in
+    #[arg(long, hide = true)]
+    shell_streams: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Wrapper {
+    Usual,
+    Named,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
+    let (program, class) = (&words[0], Class::of_argv(&words));
+    let shrinks = match args.wrapper {
+        None => !class.secret,
+        Some(Wrapper::Usual) => class.shrinks && goes_to_reader(&args),
+        Some(Wrapper::Named) => class.shrinks_when_named && goes_to_reader(&args),
+    };
+    if !shrinks || config::is_disabled() {
+        return Ok(cannot_start(program, &unix::exec(&args.command, args.wrapper.is_none())));
+    }
+    let settings = Settings::load(&args.flags)?;
+    let mut command = match RunningCommand::spawn(&args.command) {
+        Ok(command) => command,
+        Err(error) => return Ok(cannot_start(program, &error)),
+    };
+    let origin = Origin { command: Some(&class.label), ..Origin::new(Interface::Run) };
+    let trouble =
+        pump::filter(&mut command, program, &settings, origin).err().filter(|error| !is_closed_output(error));
+    if let Some(error) = &trouble {
+        note(format_args!("{error:#}"));
+    }
+    Ok(command.wait().max(trouble.is_some().into()).into())
+}
+
+/// Whether a person or an agent reads both streams, rather than a file or another program.
+fn goes_to_reader(args: &Args) -> bool {
+    (io::stdout().is_terminal() && io::stderr().is_terminal())
+        || args.shell_streams.as_deref().is_some_and(|streams| {
+            let (stdout, stderr) = streams.split_once(',').unwrap_or_default();
+            unix::stdout_identity() == stdout
+                && (unix::stderr_is_stdout() || unix::stderr_identity() == stderr)
+        })
+}
+
+fn cannot_start(program: &str, error: &io::Error) -> ExitCode {
+    if error.kind() == ErrorKind::NotFound {
+        note(format_args!("{program}: command not found"));
+        return 127.into();
+    }
+    note(format_args!("cannot run {program}: {error}"));
+    126.into()
+}

@@ -1,0 +1,111 @@
+//! `headroom show`: prints originals, whole or in part, in bounded memory.
+
+mod grep;
+mod list;
+mod parts;
+mod range;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::Result;
+use regex::bytes::Regex;
+
+use self::parts::Text;
+use self::range::{Range, Ranges};
+use crate::app::config::{Flags, Settings};
+use crate::app::failure::note;
+use crate::app::ledger::Record;
+use crate::app::store::{Id, Store};
+use crate::app::unix::Stdout;
+use crate::estimate_tokens;
+
+const BUFFER_BYTES: usize = 64 * 1024;
+
+/// Print an original that was shrunk, or parts of it
+///
+/// What this prints is never filtered. Lines and bytes count from 1, and ranges include both ends.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The 12 hex digits in the last line of the shrunk output
+    #[arg(required_unless_present_any = ["list", "clear"])]
+    id: Option<Id>,
+    /// Lines to print: 40-80, 40 or 40- (to the end)
+    #[arg(value_name = "A-B")]
+    lines: Vec<Range>,
+    /// Print this range of bytes
+    #[arg(long, value_name = "A-B", conflicts_with_all = ["lines", "grep", "line_number"])]
+    bytes: Option<Range>,
+    /// Print only the lines that match
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    grep: Option<Regex>,
+    /// Put its number before each line
+    #[arg(short = 'n', long)]
+    line_number: bool,
+    /// List the most recent originals
+    #[arg(long, exclusive = true)]
+    list: bool,
+    /// Delete all originals
+    #[arg(long, exclusive = true)]
+    clear: bool,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let started = Instant::now();
+    let settings = Settings::load(&Flags::default())?;
+    let store = Store::new(settings.store_limits)?;
+    let Some(id) = args.id else {
+        if args.clear {
+            writeln!(Stdout, "Originals deleted: {}", store.clear()?)?;
+        } else {
+            list::print(&store)?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    };
+
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, CountedStdout { bytes: 0, tokens: 0 });
+    let printed = print(&args, id, &store, &mut out).and_then(|()| Ok(out.flush()?));
+    let CountedStdout { bytes, tokens } = *out.get_ref();
+    if bytes > 0 {
+        let recorded = settings.record(&Record::read_back(tokens, started.elapsed(), &settings));
+        settings.warn(recorded.err().as_ref());
+    } else if printed.is_ok() {
+        note(if args.grep.is_some() { "no line matches" } else { "the original ends before that range" });
+    }
+    printed.map(|()| ExitCode::SUCCESS)
+}
+
+fn print(args: &Args, id: Id, store: &Store, out: &mut impl Write) -> Result<()> {
+    let text = || store.open(id).map(Text::new);
+    let lines = Ranges::new(&args.lines);
+    if let Some(range) = args.bytes {
+        parts::copy_bytes(&mut text()?, range, out)?;
+    } else if let Some(regex) = &args.grep {
+        grep::copy_matches([text()?, text()?], regex, lines, args.line_number, out)?;
+    } else if args.line_number || !args.lines.is_empty() {
+        parts::copy_lines(&mut text()?, lines, args.line_number, out)?;
+    } else {
+        io::copy(&mut store.open(id)?, out)?;
+    }
+    Ok(())
+}
+
+/// Counts what is read back, which `stats` subtracts from the savings.
+struct CountedStdout {
+    bytes: u64,
+    tokens: u64,
+}
+
+impl Write for CountedStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = Stdout.write(bytes)?;
+        self.bytes += written as u64;
+        self.tokens += estimate_tokens(&bytes[..written]) as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! One run of the engine, joined to the store and the ledger. The pipe, `run`, agent hooks and the
+//! proxy all go through here: [`Job`] for a stream, [`shrink`] for text that is in memory.
+//!
+//! Nothing here fails or prints. Trouble with store or ledger comes back in [`Outcome::warning`].
+
+use std::mem;
+use std::time::{Duration, Instant};
+
+use super::config::Settings;
+pub use super::ledger::Interface;
+use super::ledger::Record;
+use super::store::{Id, Original, Saved};
+use crate::{Ending, Filter, Recall, Report};
+
+/// Where the text came from, for the ledger.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    pub interface: Interface,
+    /// The classifier's label, never a command line.
+    pub command: Option<&'a str>,
+    /// Overrides the session in the settings.
+    pub session: Option<&'a str>,
+    /// What the reader would have got without us, where that is less than the input.
+    pub tokens_before: Option<u64>,
+}
+
+impl Origin<'_> {
+    pub fn new(interface: Interface) -> Self {
+        Self { interface, command: None, session: None, tokens_before: None }
+    }
+}
+
+pub struct Outcome {
+    pub report: Report,
+    /// Our own time, without the wait for input.
+    pub own_time: Duration,
+    /// The first trouble with the store or the ledger, for [`Settings::warn`].
+    pub warning: Option<anyhow::Error>,
+}
+
+/// Filters `input`, saves it if something was left out, and records the run.
+pub fn shrink(
+    input: &[u8],
+    exit_status: Option<i32>,
+    settings: &Settings,
+    origin: Origin,
+) -> (Vec<u8>, Outcome) {
+    let mut job = Job::new(settings, origin);
+    // The proxy's bytes must be the same on every turn, whatever happens to the store.
+    job.keeper.promised_id = (origin.interface == Interface::Proxy && settings.stores).then(|| Id::of(input));
+    let mut out = Vec::new();
+    job.push(input, &mut out);
+    let outcome = job.finish(exit_status, &mut out);
+    (out, outcome)
+}
+
+/// Mirrors [`Filter`]: each call appends to `out` what may be printed now.
+pub struct Job<'a> {
+    filter: Filter<'a>,
+    keeper: Keeper<'a>,
+    origin: Origin<'a>,
+    own_time: Duration,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(settings: &'a Settings, origin: Origin<'a>) -> Self {
+        let started = Instant::now();
+        let original = Original::new(settings.store_limits);
+        let keeper = Keeper { settings, original, promised_id: None, warning: None };
+        Self { filter: Filter::new(&settings.options), keeper, origin, own_time: started.elapsed() }
+    }
+
+    pub fn push(&mut self, bytes: &[u8], out: &mut Vec<u8>) {
+        self.timed(|job| {
+            if job.keeper.settings.stores {
+                job.keeper.original.push(bytes);
+            }
+            job.filter.push(bytes, out);
+        });
+    }
+
+    pub fn stall(&mut self, out: &mut Vec<u8>) {
+        self.timed(|job| job.filter.stall(out));
+    }
+
+    pub fn pause(&mut self, out: &mut Vec<u8>) {
+        self.timed(|job| job.filter.pause(out));
+    }
+
+    pub fn checkpoint(&mut self, out: &mut Vec<u8>) {
+        self.timed(|job| {
+            if let Some(ending) = job.filter.checkpoint(out) {
+                job.keeper.close(ending, out);
+            }
+        });
+    }
+
+    pub fn finish(mut self, exit_status: Option<i32>, out: &mut Vec<u8>) -> Outcome {
+        let started = Instant::now();
+        let ending = self.filter.finish(exit_status, out);
+        let report = self.keeper.close(ending, out);
+        let own_time = self.own_time + started.elapsed();
+        let (settings, origin) = (self.keeper.settings, self.origin);
+        let recorded = settings.record(&Record {
+            command: origin.command.unwrap_or_default().into(),
+            kind: report.kind.into(),
+            strategy: report.strategy.into(),
+            shrunk: report.changed.into(),
+            tokens_before: origin.tokens_before.unwrap_or(report.tokens_in),
+            tokens_after: report.tokens_out,
+            ..Record::new(origin.interface, origin.session.or(settings.session.as_deref()), own_time)
+        });
+        Outcome { report, own_time, warning: self.keeper.warning.or(recorded.err()) }
+    }
+
+    fn timed(&mut self, work: impl FnOnce(&mut Self)) {
+        let started = Instant::now();
+        work(self);
+        self.own_time += started.elapsed();
+    }
+}
+
+/// Holds the original of the current segment, until the engine says whether it is needed.
+struct Keeper<'a> {
+    settings: &'a Settings,
+    original: Original,
+    /// An id to print whether or not saving succeeds.
+    promised_id: Option<Id>,
+    warning: Option<anyhow::Error>,
+}
+
+impl Keeper<'_> {
+    fn close(&mut self, ending: Ending, out: &mut Vec<u8>) -> Report {
+        let original = mem::replace(&mut self.original, Original::new(self.settings.store_limits));
+        if !(self.settings.stores && ending.needs_original()) {
+            return ending.close(Recall::Off, out);
+        }
+        let saved = original.save().map_err(|error| {
+            self.warning.get_or_insert(error.context("the original was not saved"));
+        });
+        match self.promised_id.map(Saved::As).or(saved.ok()) {
+            Some(Saved::As(id)) => ending.close(Recall::Saved(&id.to_string()), out),
+            Some(Saved::TooLarge) => ending.close(Recall::TooLarge, out),
+            None => ending.close(Recall::Off, out),
+        }
+    }
+}

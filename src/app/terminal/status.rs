@@ -1,0 +1,73 @@
+//! The one live line on stderr that shows long work going on.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use super::{grouped, preview};
+use crate::app::unix;
+
+const FIRST_DRAW: Duration = Duration::from_millis(500);
+const REDRAW: Duration = Duration::from_millis(100);
+const MAX_TAIL_BYTES: usize = 1024;
+const MAX_GRAPHEMES: usize = 200;
+
+pub struct StatusLine {
+    started: Instant,
+    draw_at: Instant,
+    lines: u64,
+    /// The end of the input.
+    tail: Vec<u8>,
+    dimmed: bool,
+    visible: bool,
+}
+
+impl StatusLine {
+    pub fn new(dimmed: bool) -> Self {
+        let started = Instant::now();
+        Self { started, draw_at: started + FIRST_DRAW, lines: 0, tail: Vec::new(), dimmed, visible: false }
+    }
+
+    pub fn observe(&mut self, input: &[u8]) {
+        self.lines += memchr::memchr_iter(b'\n', input).count() as u64;
+        self.tail.extend_from_slice(&input[input.len().saturating_sub(MAX_TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(MAX_TAIL_BYTES));
+    }
+
+    /// `None` before any input, when the producer may be asking something on the terminal itself.
+    pub fn next_refresh(&self) -> Option<Instant> {
+        (!self.tail.is_empty()).then_some(self.draw_at)
+    }
+
+    pub fn refresh(&mut self) {
+        let now = Instant::now();
+        if self.next_refresh().is_none_or(|at| now < at) {
+            return;
+        }
+        self.draw_at = now + REDRAW;
+        let mut frames =
+            self.tail.rsplit(|byte| b"\r\n".contains(byte)).map(|frame| preview(frame, MAX_GRAPHEMES));
+        let latest = frames.find(|frame| !frame.is_empty()).unwrap_or_default();
+        let (lines, seconds) = (grouped(self.lines), self.started.elapsed().as_secs());
+        let (dim, plain) = if self.dimmed { ("\x1b[2m", "\x1b[22m") } else { ("", "") };
+        // With wrapping off, the terminal cuts the line at its own width.
+        self.visible =
+            draw(&format!("\x1b[?7l{dim}headroom: {lines} lines, {seconds} s | {latest}{plain}\x1b[?7h\r"));
+    }
+
+    pub fn erase(&mut self) {
+        if std::mem::take(&mut self.visible) {
+            draw("");
+        }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        self.erase();
+    }
+}
+
+/// Replaces the cursor's line, unless that may hold a password prompt or another job's text.
+fn draw(text: &str) -> bool {
+    unix::terminal_is_ours() && io::stderr().write_all(format!("\r\x1b[K{text}").as_bytes()).is_ok()
+}

@@ -1,0 +1,15 @@
+//! All that is particular to Unix: permissions, locks, descriptors, signals and child processes.
+
+mod child;
+mod files;
+mod input;
+mod signals;
+mod streams;
+mod tree;
+
+pub use child::{RunningCommand, exec};
+pub use files::{Lock, create_private_folder, is_unlinked, lock, private_file, try_lock};
+pub use input::InterruptibleInput;
+pub use streams::{
+    Stdout, stderr_identity, stderr_is_stdout, stdin_file, stdout_identity, stdout_is_pipe, terminal_is_ours,
+};
