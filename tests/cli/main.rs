@@ -1,0 +1,15 @@
+//! The binary, as users run it. Each test has a home folder of its own.
+
+#![allow(clippy::unwrap_used)]
+
+mod config;
+mod generated;
+mod live;
+mod pipe;
+mod run;
+mod sandbox;
+mod show;
+mod stats;
+mod store;
+mod terminal;
+mod wrappers;

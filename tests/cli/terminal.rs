@@ -1,0 +1,44 @@
+use crate::sandbox::{ERROR, Sandbox, build_log};
+
+fn on_terminal(script: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", build_log("a"));
+    sandbox.start_in_terminal("sh", script).finish().1
+}
+
+#[test]
+fn a_terminal_as_stdin_gets_help() {
+    assert!(on_terminal("headroom").contains("Usage:"));
+}
+
+#[test]
+fn markers_are_dimmed_only_on_a_terminal_that_wants_it() {
+    assert!(on_terminal("headroom log").contains("\x1b[2m[headroom"));
+    for script in ["NO_COLOR=1 headroom log", "TERM=dumb headroom log", "headroom log | cat"] {
+        assert!(!on_terminal(script).contains("\x1b[2m"), "{script}");
+    }
+}
+
+#[test]
+fn a_terminal_is_told_the_time_and_that_nothing_changed() {
+    let output = on_terminal("printf text | headroom");
+    assert!(
+        output.starts_with("text\r\nheadroom: ~")
+            && output.contains("unchanged in ")
+            && output.ends_with(" ms\r\n"),
+        "{output}"
+    );
+}
+
+#[test]
+fn long_work_shows_a_status_line_that_is_erased_before_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", build_log("a"));
+    let mut live = sandbox.start_in_terminal("sh", "{ cat log; read answer; } | headroom --idle 0");
+    live.expect("headroom: 2,001 lines, ");
+    live.expect(&format!(" s | {ERROR}"));
+    live.send("\n");
+    let (_, output) = live.finish();
+    let after_status = output.rsplit_once("\r\x1b[K").unwrap().1;
+    assert!(after_status.contains(ERROR) && !after_status.contains(" s | "), "{output:?}");
+}

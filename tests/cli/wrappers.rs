@@ -1,0 +1,136 @@
+//! The wrappers in real shells. A shell that is not installed is skipped.
+
+use predicates::str::contains;
+
+use crate::sandbox::{Sandbox, build_log, stdout};
+
+const MARKER: &str = "headroom show";
+
+struct Shell {
+    name: &'static str,
+    sandbox: Sandbox,
+}
+
+impl Shell {
+    fn script(&self, init: &str, body: &str) -> String {
+        match self.name {
+            "fish" => format!("headroom init fish {init} | source\n{}", body.replace("$?", "$status")),
+            name => format!("set -u; eval \"$(headroom init {name} {init})\"\n{body}"),
+        }
+    }
+
+    fn on_terminal(&self, init: &str, body: &str) -> String {
+        self.sandbox.start_in_terminal(self.name, &self.script(init, body)).finish().1
+    }
+
+    fn on_pipes(&self, init: &str, body: &str) -> String {
+        stdout(&self.sandbox.command(self.name, &["-c", &self.script(init, body)]).assert())
+    }
+}
+
+fn shells() -> impl Iterator<Item = Shell> {
+    ["bash", "zsh", "fish"].into_iter().filter_map(|name| {
+        let sandbox = Sandbox::new();
+        if sandbox.program(name).arg("--version").output().is_err() {
+            eprintln!("skipped: {name} is not installed");
+            return None;
+        }
+        sandbox.write("log", build_log("a"));
+        for tool in ["cargo", "mytool"] {
+            sandbox.install(tool, r#"printf '<%s>' "$@" > arguments; cat log; exit 7"#);
+        }
+        Some(Shell { name, sandbox })
+    })
+}
+
+#[test]
+fn a_terminal_gets_builds_shrunk_with_their_status_and_arguments() {
+    for shell in shells() {
+        let output = shell.on_terminal("", "cargo test 'a b' '' '*'; echo status $?");
+        assert!(output.contains(MARKER) && output.contains("status 7"), "{}: {output}", shell.name);
+        assert_eq!(shell.sandbox.read("arguments"), "<test><a b><><*>");
+    }
+}
+
+#[test]
+fn other_uses_are_left_alone() {
+    for shell in shells() {
+        for body in
+            ["cargo run", "cargo metadata", "mytool", "HEADROOM_DISABLE=1 cargo test", "cargo test 2> errors"]
+        {
+            assert_eq!(
+                shell.on_terminal("", body).replace('\r', ""),
+                build_log("a"),
+                "{}: {body}",
+                shell.name
+            );
+        }
+        assert_eq!(shell.on_pipes("", "cargo test"), build_log("a"));
+    }
+}
+
+#[test]
+fn pipes_files_and_substitutions_get_the_real_bytes() {
+    let body = r#"cargo test | cat > piped; cargo test > file 2>&1; printf '%s\n' "$(cargo test)" > substituted; cargo test"#;
+    for shell in shells() {
+        for (run, init) in [
+            (Shell::on_terminal as fn(_, _, _) -> _, ""),
+            (Shell::on_terminal, "--agent"),
+            (Shell::on_pipes, "--agent"),
+        ] {
+            assert_eq!(run(&shell, init, body).matches(MARKER).count(), 1, "{} {init}", shell.name);
+            for file in ["piped", "file", "substituted"] {
+                assert!(shell.sandbox.read(file) == build_log("a"), "{} {init}: {file}", shell.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shell_within_an_agents_shell_does_not_take_a_file_for_the_agent() {
+    for shell in shells() {
+        shell.sandbox.write("inner", shell.script("--agent", "cargo test"));
+        shell.on_pipes("--agent", &format!("{} inner > file", shell.name));
+        assert!(shell.sandbox.read("file") == build_log("a"), "{}", shell.name);
+    }
+}
+
+#[test]
+fn named_commands_replace_the_usual_ones() {
+    for shell in shells() {
+        assert!(shell.on_pipes("--agent mytool", "mytool x").contains(MARKER), "{}", shell.name);
+        assert_eq!(shell.on_pipes("--agent mytool", "cargo test"), build_log("a"));
+    }
+    Sandbox::new().headroom(&["init", "bash", "x; touch y"]).assert().code(2).stderr(contains("letters"));
+}
+
+#[test]
+fn aliases_and_functions_keep_working() {
+    for shell in shells() {
+        let (setup, own) = match shell.name {
+            "fish" => ("alias t='cargo test --offline'", "function mytool; echo mine; end"),
+            "zsh" => ("alias cargo='cargo --offline' t='cargo test'", "mytool() { echo mine; }"),
+            _ => (
+                "shopt -s expand_aliases; alias cargo='cargo --offline' t='cargo test'",
+                "mytool() { echo mine; }",
+            ),
+        };
+        let script = format!("{setup}\n{own}\n{}", shell.script("--agent cargo mytool", "eval t; mytool"));
+        let output = stdout(&shell.sandbox.command(shell.name, &["-c", &script]).assert().success());
+        assert!(output.contains(MARKER) && output.ends_with("mine\n"), "{}: {output}", shell.name);
+        assert!(shell.sandbox.read("arguments").contains("<--offline>"));
+    }
+}
+
+#[test]
+fn an_odd_path_stays_text_and_a_removed_binary_breaks_nothing() {
+    for shell in shells() {
+        let folder = r#"it's $(a) \ "b" @NAME@"#;
+        let copy = shell.sandbox.path(folder);
+        std::fs::create_dir(&copy).unwrap();
+        shell.sandbox.command("cp", &[crate::sandbox::BINARY]).arg(&copy).assert().success();
+        shell.sandbox.install("headroom", r#"exec it*/headroom "$@""#);
+        let output = shell.on_pipes("--agent", "cargo test; rm it*/headroom; cargo test");
+        assert!(output.contains(MARKER) && output.ends_with(&build_log("a")), "{}", shell.name);
+    }
+}
