@@ -1,15 +1,20 @@
 //! Content that the reader asked to see.
 
+mod diff;
+mod json;
+mod line;
+mod list;
+mod outline;
+mod recognise;
+mod search;
+mod table;
+
+pub(crate) use self::recognise::recognise;
 use super::log::LogReader;
 use super::page::Budget;
 use super::reader::Reader;
 use super::text::lines::Position;
 use super::{Format, Options};
-
-/// What a stream that starts with `sample` is. `is_whole` says that nothing follows.
-pub(crate) fn recognise(_sample: &[u8], _is_whole: bool) -> Format {
-    Format::Log
-}
 
 /// Whether `text` goes out byte for byte without being read.
 pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: &Options) -> bool {

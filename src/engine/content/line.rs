@@ -1,0 +1,55 @@
+//! What every kind of content needs to know about a line: its text without colour, and its gutter.
+
+use bstr::ByteSlice;
+
+use crate::engine::signal::layout::leading_digits;
+use crate::engine::text::escape::{self, Token};
+
+pub(super) const ESCAPE: u8 = 0x1b;
+
+/// Appends `line` to `out` without its escape sequences. A closing CR stays.
+pub(super) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {
+    for token in escape::tokens(line) {
+        if let Token::Text(text) = token {
+            out.extend_from_slice(text);
+        }
+    }
+    if line.ends_with(b"\r") {
+        out.push(b'\r');
+    }
+}
+
+/// `line` without the number that `cat -n`, `nl` or an agent's file viewer puts before it.
+pub(super) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
+    let number = line.trim_ascii_start();
+    let digits = leading_digits(number);
+    let rest = &number[digits..];
+    let is_padded = number.len() < line.len() || digits > 5;
+    match rest {
+        _ if digits == 0 => None,
+        [] | [b'\r' | b':' | b'|'] => Some(&[]),
+        [b'\t', text @ ..] if is_padded || !text.trim_ascii_start().contains(&b'\t') => Some(text),
+        [b':' | b'|', b' ', text @ ..] => Some(text),
+        _ => rest.strip_prefix("→".as_bytes()),
+    }
+}
+
+/// Columns of white space before the text.
+pub(super) fn indent(line: &[u8]) -> usize {
+    line.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
+}
+
+/// The letters, digits and underscores that `text` starts with.
+pub(super) fn first_word(text: &[u8]) -> &[u8] {
+    &text[..text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()]
+}
+
+/// Whether `path` ends in something like `.rs` or `.mp4`.
+pub(super) fn has_extension(path: &[u8]) -> bool {
+    const MAX_EXTENSION_BYTES: usize = 10;
+    let length = path.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let (stem, extension) = path.split_at(path.len() - length);
+    stem.ends_with_str(".")
+        && length <= MAX_EXTENSION_BYTES
+        && extension.first().is_some_and(u8::is_ascii_alphabetic)
+}

@@ -1,0 +1,46 @@
+//! Source and prose.
+
+/// Whether `word` starts a declaration in a common language.
+pub(super) fn is_keyword(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"fn"
+            | b"pub"
+            | b"impl"
+            | b"trait"
+            | b"mod"
+            | b"struct"
+            | b"enum"
+            | b"union"
+            | b"macro_rules"
+            | b"def"
+            | b"class"
+            | b"async"
+            | b"func"
+            | b"fun"
+            | b"function"
+            | b"sub"
+            | b"proc"
+            | b"type"
+            | b"interface"
+            | b"module"
+            | b"namespace"
+            | b"object"
+            | b"record"
+            | b"protocol"
+            | b"extension"
+            | b"public"
+            | b"private"
+            | b"protected"
+            | b"internal"
+            | b"static"
+            | b"abstract"
+            | b"override"
+            | b"export"
+            | b"typedef"
+            | b"defmodule"
+            | b"defp"
+            | b"CREATE"
+            | b"ALTER"
+    )
+}

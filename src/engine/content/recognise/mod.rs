@@ -1,0 +1,74 @@
+//! Decides what an input is from a bounded sample of its lines.
+//!
+//! A kind with a fixed form must hold throughout the sample, so a diff, table or JSON blob inside a log
+//! does not make the log anything else. What has no fixed form goes to a vote in `voice`.
+
+mod sample;
+mod voice;
+
+use bstr::ByteSlice;
+
+pub(super) use self::sample::Sample;
+use super::{diff, json, list, search, table};
+use crate::engine::Format;
+
+/// What a stream that starts with `text` is. `is_whole` says that nothing follows.
+pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
+    let text = if is_whole {
+        text
+    } else {
+        text.rfind_byte(b'\n').filter(|&end| end > text.len() / 2).map_or(text, |end| &text[..end])
+    };
+    let body = after_http_headers(text).trim_ascii_start();
+    if is_html(body) {
+        return Format::Html;
+    }
+    let sample = Sample::of(text);
+    let Some(first) = sample.iter().next() else { return Format::Log };
+    match () {
+        () if json::looks_like(body, &sample) => Format::Json,
+        () if diff::looks_like(&sample) => Format::Diff,
+        () if sample.redraws => Format::Log,
+        () if is_history(first) => Format::Text,
+        () if search::looks_like(&sample) => Format::Search,
+        () if list::looks_like(&sample) => Format::List,
+        () if !voice::is_logged(first)
+            && (first[0] == b'#' || !voice::opens_a_file(first))
+            && table::looks_like(&sample) =>
+        {
+            Format::Table
+        }
+        () => voice::judge(&sample, text.len()),
+    }
+}
+
+/// Skips what `curl -i` prints before a body.
+fn after_http_headers(text: &[u8]) -> &[u8] {
+    const MAX_HEADERS: usize = 100;
+    if !text.starts_with(b"HTTP/") {
+        return text;
+    }
+    let headers =
+        text.lines_with_terminator().take(MAX_HEADERS).take_while(|line| !line.trim_ascii().is_empty());
+    &text[headers.map(<[u8]>::len).sum()..]
+}
+
+/// Whether `text` is a whole page. Fragments and templates are source.
+fn is_html(mut text: &[u8]) -> bool {
+    const HEAD_BYTES: usize = 4096;
+    text = &text[..text.len().min(HEAD_BYTES)];
+    while text.starts_with(b"<!--") || text.starts_with(b"<?xml") {
+        let end = if text[1] == b'!' { "-->" } else { "?>" };
+        text = text.split_once_str(end).map_or(&[], |(_, rest)| rest.trim_ascii_start());
+    }
+    let starts =
+        |tag: &&str| text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
+    ["<!doctype html", "<html"].iter().any(starts)
+        && !["{%", "<?php", "<%"].iter().any(|tag| text.contains_str(tag))
+}
+
+/// Whether `line` starts an entry of `git log`.
+pub(super) fn is_history(line: &[u8]) -> bool {
+    let id = line.strip_prefix(b"commit ").unwrap_or_default();
+    id.iter().take_while(|byte| byte.is_ascii_hexdigit()).count() >= 7
+}

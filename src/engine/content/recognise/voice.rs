@@ -1,0 +1,247 @@
+//! Tells the three kinds of input without a fixed form apart: logs, source and prose.
+//!
+//! Each sampled line votes. Form outranks words, since source and prose speak of errors too.
+
+use bstr::ByteSlice;
+
+use super::sample::{LINE_BYTES, Sample};
+use crate::engine::Format;
+use crate::engine::content::line::{after_gutter, first_word};
+use crate::engine::content::outline::is_keyword;
+use crate::engine::signal::words::shape;
+use crate::engine::signal::{Kind, classify, layout};
+
+/// Lines at the end in which a tool gives its verdict.
+const VERDICT_LINES: usize = 6;
+/// Input of no clear kind is left whole up to about the default ceiling. Past it, a log loses less.
+const UNSURE_BYTES: usize = 20_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Voice {
+    /// Only a running program writes such a line.
+    Log,
+    /// An error, or a tool's last word.
+    Report,
+    Code,
+    /// `key: value`, or a comment.
+    Setting,
+    Prose,
+    Unclear,
+}
+
+pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
+    let has_gutter = sample.has_gutter();
+    let lines = sample.iter().map(|line| if has_gutter { after_gutter(line).unwrap_or(line) } else { line });
+    let lines = lines.filter(|line| !line.trim_ascii().is_empty());
+    let total = lines.clone().count();
+    let mut votes = [0; Voice::Unclear as usize + 1];
+    let mut has_verdict = false;
+    for (from_end, line) in lines.clone().rev().enumerate() {
+        let voice = voice(line);
+        votes[voice as usize] += 1;
+        has_verdict |= voice == Voice::Report && from_end < VERDICT_LINES;
+        if (votes[Voice::Log as usize] + votes[Voice::Report as usize]) * 3 > total {
+            return Format::Log;
+        }
+    }
+    let [log, report, code, setting, prose, _] = votes;
+    let (log, written) = (log + report, code + setting + prose);
+    let first = lines.clone().next().unwrap_or_default();
+    let authored = if prose > code + setting || first.starts_with(b"# ") && prose * 2 > code + setting {
+        Format::Text
+    } else {
+        Format::Code
+    };
+    let is_plainly_written = written * 10 >= total * 7 && log * 12 <= total;
+    match () {
+        () if opens_a_file(first) && log * 6 <= total => authored,
+        () if has_verdict && !(is_plainly_written && log == 1 && input_bytes < UNSURE_BYTES) => Format::Log,
+        () if prose * 3 >= total && log * 5 <= prose && !is_repetitive(lines.clone()) => authored,
+        () if code * 3 >= total && log * 6 <= code => authored,
+        () if log * 8 > total => Format::Log,
+        () if setting * 2 >= total && log * 20 <= total && lines.clone().any(is_nested_setting) => {
+            Format::Code
+        }
+        () if log == 0 && (code + setting) * 6 >= total && code > 0 => authored,
+        () if is_repetitive(lines) => Format::Log,
+        () if is_plainly_written || ((written * 2 >= total || prose * 6 >= total) && log * 20 <= total) => {
+            authored
+        }
+        () if log * 20 <= total && input_bytes < UNSURE_BYTES => Format::Text,
+        () => Format::Log,
+    }
+}
+
+/// Whether `line` is how a file that someone wrote begins, and no tool's output does.
+pub(super) fn opens_a_file(line: &[u8]) -> bool {
+    const OPENINGS: [&str; 26] = [
+        "\" ",
+        "=head",
+        "=pod",
+        "=encoding",
+        "-- ",
+        "dnl ",
+        "#!",
+        "//",
+        "/*",
+        "<?",
+        "<!",
+        "\"\"\"",
+        "#include",
+        "#if",
+        "#pragma",
+        "import ",
+        "from ",
+        "package ",
+        "use ",
+        "using ",
+        "'use ",
+        "\"use ",
+        ".\\\"",
+        ".TH ",
+        "# ",
+        ".. ",
+    ];
+    let is_go_build_heading = line.starts_with(b"# ") && !line[2..].contains(&b' ') && line.contains(&b'/');
+    let is_manual =
+        line.ends_with(b")") && line.find_byte(b' ').is_some_and(|end| line.ends_with(&line[..end]));
+    (OPENINGS.iter().any(|opening| line.starts_with(opening.as_bytes())) && !is_go_build_heading) || is_manual
+}
+
+fn voice(line: &[u8]) -> Voice {
+    let text = line.trim_ascii();
+    let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
+    if is_logged(line) {
+        return Voice::Log;
+    }
+    if line.len() >= LINE_BYTES {
+        return if is_prose(text) { Voice::Prose } else { Voice::Unclear };
+    }
+    if ["╷", "╵"].iter().any(|frame| text == frame.as_bytes()) {
+        return Voice::Report;
+    }
+    if is_code(text) || (is_indented && text.ends_with(b",") && !is_prose(text)) {
+        return Voice::Code;
+    }
+    let is_comment =
+        matches!(text, [b'#'] | [b'#' | b';', b' ' | b'#' | b';' | b'\t', ..] | [b'*', b' ', ..]);
+    if text.starts_with(b"$ ") {
+        return Voice::Unclear;
+    }
+    if is_comment || (is_indented && is_setting(text)) {
+        return Voice::Setting;
+    }
+    let is_prose = is_prose(text);
+    match classify(line).kind {
+        Kind::Frame | Kind::LibraryFrame | Kind::Noise | Kind::Step | Kind::StepPassed => Voice::Log,
+        Kind::StepFailed => Voice::Report,
+        Kind::Error | Kind::Failure if is_labelled(text) => Voice::Report,
+        Kind::Warning | Kind::Aside if is_labelled(text) => Voice::Log,
+        _ if is_prose => Voice::Prose,
+        Kind::Failure | Kind::Verdict => Voice::Report,
+        Kind::Error if !is_indented => Voice::Report,
+        Kind::Pass | Kind::Progress | Kind::Aside => Voice::Log,
+        _ if layout::location(line).is_some() => Voice::Log,
+        _ if is_setting(text) => Voice::Setting,
+        _ => Voice::Unclear,
+    }
+}
+
+/// Whether `line` starts as loggers and compilers start theirs: with a time, a level or a quoted line.
+pub(super) fn is_logged(line: &[u8]) -> bool {
+    let head = &line[..line.len().min(24)];
+    let tag = line.strip_prefix(b"[").unwrap_or(line);
+    let is_level = matches!(
+        first_word(tag),
+        b"INFO" | b"DEBUG" | b"TRACE" | b"WARN" | b"WARNING" | b"ERROR" | b"FATAL" | b"NOTICE"
+    ) && !head.contains_str(" =");
+    let number = line.trim_ascii_start();
+    let quoted = number[layout::leading_digits(number)..].trim_ascii_start();
+    let quotes_source = quoted.len() < line.len()
+        && matches!(quoted, [b'|'] | [b'|', b' ', ..] | [b'-', b'-', b'>', b' ', ..]);
+    let starts_a_record = line.first().is_some_and(|&first| first.is_ascii_alphanumeric() || first == b'[');
+    let points_at_source = matches!(number, [b'^', b'-' | b'~', ..]);
+    is_level
+        || points_at_source
+        || ["npm ERR", "npm WARN", "npm warn", "npm error", "npm http", "npm notice"]
+            .iter()
+            .any(|tag| line.starts_with(tag.as_bytes()))
+        || (quotes_source && (number.len() > quoted.len() || quoted.len() == 1 || quoted.contains(&b'^')))
+        || (starts_a_record && layout::is_stamped(line) && !head.contains(&b'=') && !is_setting(line))
+        || line.starts_with(b"E   ")
+        || (line.starts_with(b"[")
+            && layout::prefix_bytes(line) > 0
+            && layout::prefix_bytes(line) < line.len())
+}
+
+/// Whether `text` has a colon early, as in `error[E0308]: ` or `main.c:3:1: error`.
+fn is_labelled(text: &[u8]) -> bool {
+    text.find(": ").is_some_and(|colon| text[..colon].iter().filter(|&&byte| byte == b' ').count() <= 1)
+}
+
+fn is_code(text: &[u8]) -> bool {
+    let word = first_word(text);
+    let after = &text[word.len()..];
+    let name =
+        text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_.-$[]".contains(&byte)).count();
+    let has_symbol = || text.iter().any(|byte| b"(=._:\"".contains(byte));
+    matches!(
+        text,
+        [.., b'{' | b'}' | b';' | b'(' | b'[' | b'\\'] | [.., b')' | b']' | b'}' | b'"' | b'\'', b',']
+    ) || matches!(
+        text,
+        [b'/', b'/' | b'*', ..] | [b'*', b'/', ..] | [b'}' | b')' | b']', ..] | [b'<', .., b'>']
+    ) || matches!(
+        text,
+        [b'#' | b'@', b'a'..=b'z' | b'[', ..] | [b'"', b'"', b'"', ..] | [b'(', b'a'..=b'z', .., b')']
+    ) || matches!(text, b"end" | b"fi" | b"done" | b"else" | b"else:" | b"try:" | b"esac" | b"endif")
+        || (name > 0 && matches!(text[name..], [b' ', b'=', b' ', ..] | [b' ', b':' | b'+' | b'?', b'=', ..]))
+        || (name > 0 && matches!(text[name..], [b'(', .., b')' | b',']))
+        || (name > 0 && matches!(text[name..], [b'=', ..]) && !text.contains(&b' '))
+        || (matches!(text, [b'[', b'a'..=b'z' | b'[', .., b']']) && !text.contains(&b' '))
+        || (after.starts_with(b" ")
+            && (is_keyword(word)
+                || matches!(word, b"import" | b"from" | b"return" | b"raise" | b"assert" | b"if" | b"for"))
+            && !is_prose(text)
+            && (has_symbol() || word == b"import"))
+}
+
+fn is_setting(text: &[u8]) -> bool {
+    let text = text.strip_prefix(b"- ").unwrap_or(text);
+    let key =
+        text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-.\"/@$".contains(&byte)).count();
+    key > 0 && !text[0].is_ascii_digit() && matches!(text[key..], [b':'] | [b':', b' ', ..])
+}
+
+fn is_nested_setting(line: &[u8]) -> bool {
+    line.starts_with(b"  ") && is_setting(line.trim_ascii_start())
+}
+
+/// Whether `text` is a run of ordinary words, in any script.
+fn is_prose(text: &[u8]) -> bool {
+    const MIN_WORDS: usize = 6;
+    let (mut spaces, mut letters, mut foreign) = (0, 0, 0);
+    for &byte in text {
+        spaces += usize::from(byte == b' ');
+        letters += usize::from(byte.is_ascii_lowercase());
+        foreign += usize::from(byte >= 0xc3 && byte != 0xe2);
+    }
+    let is_markup = matches!(text, [b'`', b'`', b'`', ..]) || text.contains_str("](");
+    is_markup
+        || foreign * 4 > text.len()
+        || (spaces + 1 >= MIN_WORDS && (letters + spaces) * 100 >= text.len() * 85 && letters > spaces * 2)
+}
+
+/// Whether most lines start like another, as those that a loop prints do.
+fn is_repetitive<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
+    let start = |line: &'a [u8]| {
+        let text = line.trim_ascii_start();
+        let word = text.find_byte(b' ').unwrap_or(text.len());
+        shape(if word > 3 { &text[..word] } else { &text[..text.len().min(16)] })
+    };
+    let mut starts: Vec<u64> = lines.map(start).collect();
+    let total = starts.len();
+    starts.sort_unstable();
+    starts.dedup();
+    starts.len() * 5 < total * 2
+}

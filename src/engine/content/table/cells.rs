@@ -1,0 +1,112 @@
+//! Finds how a table separates its cells, and splits a row accordingly.
+
+use bstr::ByteSlice;
+
+use crate::engine::content::recognise::Sample;
+use crate::engine::signal::layout::location;
+use crate::engine::text::lanes::{self, BLOCK_BYTES};
+
+/// Lines that may stand above the header, such as a title.
+const MAX_TITLE_LINES: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Dialect {
+    /// A space stands for columns aligned with any number of them.
+    pub separator: u8,
+    pub columns: usize,
+    /// How many lines that are not blank stand above the header.
+    pub title_lines: usize,
+}
+
+impl Dialect {
+    pub(super) fn of(sample: &Sample) -> Option<Self> {
+        [b'\t', b',', b';', b'|']
+            .into_iter()
+            .find_map(|separator| Self::delimited(sample, separator))
+            .or_else(|| Self::aligned(sample))
+    }
+
+    fn delimited(sample: &Sample, separator: u8) -> Option<Self> {
+        let middle = sample.lines.get(sample.lines.len() / 2..)?.iter().take(3);
+        let count =
+            |line: &[u8]| Self { separator, columns: usize::MAX, title_lines: 0 }.split(line, |_, _| {});
+        let mut counts: Vec<usize> =
+            middle.filter(|line| line.contains(&separator)).map(|line| count(line)).collect();
+        counts.sort_unstable();
+        let columns = *counts.get(counts.len() / 2).filter(|&&columns| columns > 1)?;
+        let is_row = |line: &[u8]| {
+            let is_code =
+                matches!(line, [.., b'{'] | [b' ' | b'\t', .., b',' | b';'] | [.., b')', b',' | b';']);
+            count(line) == columns
+                && !is_code
+                && !line.contains_str(" # ")
+                && !line.contains_str(" // ")
+                && (columns > 2 || !(line.ends_with(&[separator]) || line[0] == separator))
+        };
+        let is_header =
+            |line: &[u8]| is_row(line) && !line.ends_with(&[separator; 2]) && location(line).is_none();
+        let title_lines = sample.iter().take(MAX_TITLE_LINES + 1).position(is_header)?;
+        let is_sentence = |line: &[u8]| {
+            separator == b',' && line.contains_str(", ") && line.split_str(" ").count() > 2 * columns
+        };
+        (!is_sentence(&sample.lines[title_lines]) && sample.mostly(80, is_row)).then_some(Self {
+            separator,
+            columns,
+            title_lines,
+        })
+    }
+
+    /// Aligned columns have a header of capitalised names, whose gaps run down through the rows.
+    fn aligned(sample: &Sample) -> Option<Self> {
+        let header = sample.iter().next()?;
+        let is_name =
+            |name: &[u8]| !name[0].is_ascii_digit() && !name.contains(&b':') && !name.contains(&b'=');
+        let names = header.fields().count();
+        let capitals = header.fields().filter(|name| name.iter().any(u8::is_ascii_uppercase)).count();
+        if names < 2
+            || capitals * 3 < names * 2
+            || !header.trim_ascii().contains_str("  ")
+            || header.fields().filter(|name| !is_name(name)).count() > 0
+        {
+            return None;
+        }
+        let edges = (1..header.len()).filter(|&at| (header[at] == b' ') != (header[at - 1] == b' '));
+        let runs_down = |&at: &usize| {
+            let (gap, text) = if header[at] == b' ' { (at, at - 1) } else { (at - 1, at) };
+            sample.mostly(80, |line| {
+                line.get(gap) == Some(&b' ') && line.get(text).is_some_and(|&byte| byte != b' ')
+            })
+        };
+        (edges.filter(runs_down).count() * 3 >= names).then_some(Self {
+            separator: b' ',
+            columns: names,
+            title_lines: 0,
+        })
+    }
+
+    /// Calls `each` with the number and text of every cell, and counts them. The last takes any surplus.
+    #[inline]
+    pub(super) fn split<'a>(self, row: &'a [u8], mut each: impl FnMut(usize, &'a [u8])) -> usize {
+        let (mut cells, mut start, mut is_quoted) = (0, 0, false);
+        let is_aligned = self.separator == b' ';
+        let has_quotes = matches!(self.separator, b',' | b';');
+        for block in (0..row.len()).step_by(BLOCK_BYTES) {
+            let [separators, quotes] = lanes::masks(row, block, |lane| {
+                [lanes::equal(lane, self.separator), lanes::equal(lane, b'"')]
+            });
+            for at in lanes::positions(separators | if has_quotes { quotes } else { 0 }).map(|at| block + at)
+            {
+                if row[at] == b'"' {
+                    is_quoted = !is_quoted;
+                } else if is_aligned && at == start {
+                    start += 1;
+                } else if !is_quoted && cells + 1 < self.columns {
+                    each(cells, &row[start..at]);
+                    (cells, start) = (cells + 1, at + 1);
+                }
+            }
+        }
+        each(cells, &row[start..]);
+        cells + 1
+    }
+}
