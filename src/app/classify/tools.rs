@@ -68,7 +68,7 @@ const TOOLS: &[Tool] = &[
 
 /// Programs that only launch others, which may be worth shrinking.
 const WRAPPED_LAUNCHERS: &str = "npx bunx uvx python python3";
-const ALWAYS_UNLESS: &str = "-h --help -V --version --json --message-format --list --dry-run --interactive -it -ti \
+const ALWAYS_UNLESS: &str = "-h --help --version --json --message-format --list --dry-run --interactive -it -ti \
     --tty --pdb --inspect --inspect-brk --ui --watch --watchAll --follow";
 /// As a subcommand, a target or part of a script's name, these run until they are stopped.
 const ENDLESS_WORDS: &str = "watch dev serve server start run debug ui open repl shell console";

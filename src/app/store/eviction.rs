@@ -54,7 +54,7 @@ pub fn age(metadata: &Metadata) -> Duration {
 impl Store {
     /// The originals that have not expired, newest first.
     pub fn list(&self) -> Result<Vec<Entry>> {
-        self.sweep_now()?;
+        self.sweep_now();
         self.scan().with_context(|| format!("cannot read {}", self.folder.display()))
     }
 
@@ -76,8 +76,9 @@ impl Store {
             .find(|removal| removal.line(id) == line)
     }
 
-    pub(super) fn sweep_now(&self) -> Result<()> {
-        self.sweep(None).map(drop).with_context(|| self.cannot_write())
+    /// Removes what has expired. A store that cannot be written can still be read.
+    pub(super) fn sweep_now(&self) {
+        let _ = self.sweep(None);
     }
 
     pub(super) fn account_for(&self, newest: Id, size_bytes: u64) -> io::Result<()> {

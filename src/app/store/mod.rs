@@ -84,7 +84,7 @@ impl Store {
                 return Ok(Reader::new(file)?);
             }
             Ok(_) => {
-                self.sweep_now()?;
+                self.sweep_now();
                 Some(Removal::Expired)
             }
             Err(error) if error.kind() == ErrorKind::NotFound => self.removal_of(id),

@@ -1,7 +1,7 @@
 //! Collects an original while it is still unknown whether it will be needed.
 //!
 //! Up to [`MAX_HELD_BYTES`] stay in memory and touch nothing. Past that, a second thread hashes and
-//! compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 3 MB in all.
+//! compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 2 MB in all.
 
 use std::io::{self, Seek, Write};
 use std::mem;
@@ -15,7 +15,7 @@ use super::format::{COMPRESSION_LEVEL, HEADER_BYTES, Header};
 use super::{Limits, Saved, Store};
 
 const MAX_HELD_BYTES: usize = 1024 * 1024;
-const BUFFER_BYTES: usize = 256 * 1024;
+const BUFFER_BYTES: usize = 128 * 1024;
 const BUFFERS: usize = 4;
 
 /// An original in the making. Dropping it leaves nothing behind.
