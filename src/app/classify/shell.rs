@@ -61,6 +61,11 @@ impl Splitter {
             '\'' | '`' => self.word().extend(rest.take_while(|&next| next != character)),
             '"' => copy_double_quoted(rest, self.word()),
             '$' | '<' | '>' if rest.peek() == Some(&'(') => copy_parenthesised(rest, self.word()),
+            // The items of `name=(a b)` are no command.
+            '=' if rest.peek() == Some(&'(') => {
+                self.word().push(character);
+                copy_parenthesised(rest, self.word());
+            }
             '<' | '>' => self.redirect(character, rest),
             '&' if rest.peek() == Some(&'>') => self.end_word(),
             '|' if rest.next_if_eq(&'|').is_none() => {

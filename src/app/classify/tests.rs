@@ -26,6 +26,7 @@ fn labels_see_through_launchers_and_hold_no_argument() {
         ("cat > notes <<'END'\ncargo test\nEND\n", "cat"),
         ("# make\nfor f in a b; do ruff $f; done", "ruff"),
         ("\"$HIDDEN tool\" x", "other"),
+        ("keys=(hidden too); curl x", "curl"),
         ("cd x", "cd"),
         ("", ""),
     ] {
