@@ -127,6 +127,14 @@ fn an_unusable_home_costs_one_warning_and_no_output() {
 }
 
 #[test]
+fn a_home_that_is_no_absolute_path_is_not_written_to() {
+    let sandbox = Sandbox::new();
+    let assert = sandbox.headroom(&[]).env("HOME", ".").write_stdin(build_log("a")).assert();
+    assert.success().stdout(contains(ERROR)).stderr(contains("set HOME").count(1));
+    assert!(!sandbox.path(".cache").exists());
+}
+
+#[test]
 fn a_disk_that_fills_costs_one_warning_and_no_output() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("sh", &["-c", "ulimit -f 100; trap '' XFSZ; exec headroom -q"]);

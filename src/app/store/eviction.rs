@@ -164,3 +164,21 @@ fn remove_if_unlocked(path: &Path) {
         let _ = fs::remove_file(path);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::store::Limits;
+
+    #[test]
+    fn the_oldest_removals_are_forgotten() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store { folder: folder.path().into(), limits: Limits::default() };
+        let id = |number: usize| Id::of(&number.to_le_bytes());
+        let removals: Vec<_> =
+            (0..=MAX_REMEMBERED_REMOVALS).map(|number| (id(number), Removal::Evicted)).collect();
+        removals.chunks(6_000).for_each(|batch| store.remove_all(batch).unwrap());
+        assert!(store.removal_of(id(0)).is_none());
+        assert!(matches!(store.removal_of(id(1)), Some(Removal::Evicted)));
+    }
+}
