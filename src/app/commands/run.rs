@@ -1,5 +1,6 @@
 //! `headroom run`: filters a command's output and keeps its exit status.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::process::ExitCode;
@@ -74,7 +75,11 @@ fn goes_to_reader(args: &Args) -> bool {
 }
 
 fn cannot_start(program: &str, error: &io::Error) -> ExitCode {
-    if error.kind() == ErrorKind::NotFound {
+    // The search also fails with "permission denied" when a folder on PATH is closed to us.
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let is_found =
+        program.contains('/') || env::split_paths(&folders).any(|folder| folder.join(program).is_file());
+    if error.kind() == ErrorKind::NotFound || !is_found {
         note(format_args!("{program}: command not found"));
         return 127.into();
     }
