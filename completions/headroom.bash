@@ -19,8 +19,20 @@ _headroom() {
             headroom,completions)
                 cmd="headroom__subcmd__completions"
                 ;;
+            headroom,doctor)
+                cmd="headroom__subcmd__doctor"
+                ;;
+            headroom,hook)
+                cmd="headroom__subcmd__hook"
+                ;;
             headroom,init)
                 cmd="headroom__subcmd__init"
+                ;;
+            headroom,install)
+                cmd="headroom__subcmd__install"
+                ;;
+            headroom,proxy)
+                cmd="headroom__subcmd__proxy"
                 ;;
             headroom,run)
                 cmd="headroom__subcmd__run"
@@ -31,6 +43,9 @@ _headroom() {
             headroom,stats)
                 cmd="headroom__subcmd__stats"
                 ;;
+            headroom,uninstall)
+                cmd="headroom__subcmd__uninstall"
+                ;;
             *)
                 ;;
         esac
@@ -38,7 +53,7 @@ _headroom() {
 
     case "${cmd}" in
         headroom)
-            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --keep --drop --threshold --idle --follow --no-store --quiet --help --version show run init stats completions"
+            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --keep --drop --threshold --idle --follow --no-store --quiet --help --version show run init stats install uninstall doctor hook proxy completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -93,8 +108,64 @@ _headroom() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        headroom__subcmd__doctor)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        headroom__subcmd__hook)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         headroom__subcmd__init)
             opts="-h --agent --identify-stdout --help bash zsh fish"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        headroom__subcmd__install)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        headroom__subcmd__proxy)
+            opts="-h --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -194,6 +265,20 @@ _headroom() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        headroom__subcmd__uninstall)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 *)
                     COMPREPLY=()
                     ;;

@@ -51,6 +51,11 @@ complete -c headroom -n "__fish_headroom_needs_command" -a "show" -d 'Print an o
 complete -c headroom -n "__fish_headroom_needs_command" -a "run" -d 'Run a command, shrink its output and exit with its status'
 complete -c headroom -n "__fish_headroom_needs_command" -a "init" -d 'Print shell wrappers that shrink builds, tests and installs'
 complete -c headroom -n "__fish_headroom_needs_command" -a "stats" -d 'Show the estimated tokens saved, and the time that took'
+complete -c headroom -n "__fish_headroom_needs_command" -a "install"
+complete -c headroom -n "__fish_headroom_needs_command" -a "uninstall"
+complete -c headroom -n "__fish_headroom_needs_command" -a "doctor"
+complete -c headroom -n "__fish_headroom_needs_command" -a "hook"
+complete -c headroom -n "__fish_headroom_needs_command" -a "proxy"
 complete -c headroom -n "__fish_headroom_needs_command" -a "completions" -d 'Print a completion script for a shell'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l bytes -d 'Print this range of bytes' -r
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l grep -d 'Print only the lines that match' -r
@@ -91,4 +96,9 @@ complete -c headroom -n "__fish_headroom_using_subcommand stats" -l session -d '
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l json -d 'Print JSON'
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l reset -d 'Forget all runs'
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand install" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand doctor" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand hook" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -s h -l help -d 'Print help'
 complete -c headroom -n "__fish_headroom_using_subcommand completions" -s h -l help -d 'Print help'

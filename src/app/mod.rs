@@ -3,6 +3,7 @@
 //! A subcommand resolves [`config::Settings`] and hands its bytes to a [`job::Job`], which joins the
 //! engine to the [`store`] and the [`ledger`].
 
+pub mod agent;
 pub mod classify;
 pub mod commands;
 pub mod config;
@@ -10,6 +11,8 @@ pub mod failure;
 pub mod folders;
 pub mod job;
 pub mod ledger;
+#[cfg(feature = "proxy")]
+pub mod proxy;
 mod pump;
 pub mod store;
 mod terminal;

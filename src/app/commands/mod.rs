@@ -1,11 +1,17 @@
 //! The command line. Each subcommand is a module with its clap `Args` and a `run` function.
 
 mod completions;
+mod doctor;
+mod hook;
 mod init;
+mod install;
 mod pipe;
+#[cfg(feature = "proxy")]
+mod proxy;
 mod run;
 mod show;
 mod stats;
+mod uninstall;
 
 use std::process::ExitCode;
 
@@ -33,6 +39,12 @@ subcommands! {
     Run => run,
     Init => init,
     Stats => stats,
+    Install => install,
+    Uninstall => uninstall,
+    Doctor => doctor,
+    Hook => hook,
+    #[cfg(feature = "proxy")]
+    Proxy => proxy,
     Completions => completions,
 }
 

@@ -150,7 +150,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
     Signal::Rate => {
         "eta": "45% done, eta 12s",
         "progress": "Progress: 45%",
-        "b/s": "45% 1.2 MB/s",
+        "mb/s": "45% 1.2 MB/s",
         "it/s": "45% 120 it/s",
     }
 };

@@ -1,0 +1,1 @@
+//! Tool results of coding agents.

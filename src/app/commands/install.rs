@@ -1,0 +1,12 @@
+//! `headroom install`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<ExitCode> {
+    bail!("`headroom install` is not written yet")
+}
