@@ -1,0 +1,3 @@
+//! The figures of `headroom proxy`.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! `headroom proxy`, driven over loopback against a mock upstream.
