@@ -118,7 +118,7 @@ impl Default for Options {
             follow: false,
             max_lines: None,
             max_tokens: None,
-            log_tokens: 2_000,
+            log_tokens: 2_400,
             content_tokens: 6_000,
             keep: Patterns::default(),
             drop: Patterns::default(),

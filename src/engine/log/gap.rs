@@ -51,15 +51,12 @@ pub(super) struct Gap {
     /// Lines with the very text of a printed one.
     pub repeats: u32,
     pub repeated_errors: u32,
+    pub of_repeated_reports: u32,
 }
 
 impl Gap {
     fn is_mostly(&self, lines: u32) -> bool {
         lines >= 3 && u64::from(lines) * 4 >= u64::from(self.contents.lines) * 3
-    }
-
-    pub(super) fn only_repeats(&self) -> bool {
-        self.repeats == self.contents.lines
     }
 }
 
@@ -76,7 +73,9 @@ impl Display for Gap {
             0 if self.library_frames >= 2 && self.library_frames * 5 >= self.contents.lines * 2 => {
                 write!(out, ": library frames")
             }
-            0 if self.only_repeats() && self.repeats > 1 => write!(out, ": {} repeated lines", self.repeats),
+            0 if self.repeats == self.contents.lines && self.repeats > 1 => {
+                write!(out, ": {} repeated lines", self.repeats)
+            }
             0 => Ok(()),
         }
     }

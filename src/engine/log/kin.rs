@@ -52,6 +52,7 @@ pub(super) struct Kin {
     pub text: u32,
     pub shape: u32,
     pub family: u32,
+    pub is_first_of_shape: bool,
 }
 
 /// The shape and family of each of `rows`.
@@ -62,14 +63,15 @@ pub(super) fn families<'a>(pool: &Pool, rows: impl Iterator<Item = &'a Row>, cap
     let mut kin: Vec<Kin> = rows
         .map(|row| {
             let shape = shapes.number(row.shape);
-            if shape == firsts.len() {
+            let is_first_of_shape = shape == firsts.len();
+            if is_first_of_shape {
                 let start = words.len();
                 if !row.kind.is_routine() {
                     vocabulary.learn(pool.text(row), &mut words);
                 }
-                firsts.push((start as u32, words.len() as u32, row.kind, row.shape));
+                firsts.push((start as u32, words.len() as u32, u64::from(row.status) << 8 | row.kind as u64));
             }
-            Kin { shape: shape as u32, ..Kin::default() }
+            Kin { shape: shape as u32, is_first_of_shape, ..Kin::default() }
         })
         .collect();
 
@@ -78,9 +80,8 @@ pub(super) fn families<'a>(pool: &Pool, rows: impl Iterator<Item = &'a Row>, cap
     let mut members: Vec<(u32, u32)> = Vec::new();
     let family_of_shape: Vec<usize> = (0..)
         .zip(firsts)
-        .map(|(shape, (start, end, kind, _))| {
-            let family =
-                families.number(mix(vocabulary.family(&words[start as usize..end as usize]), kind as u64));
+        .map(|(shape, (start, end, class))| {
+            let family = families.number(mix(vocabulary.family(&words[start as usize..end as usize]), class));
             if family == members.len() {
                 members.push((shape, 0));
             }

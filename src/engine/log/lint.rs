@@ -119,19 +119,26 @@ fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>>
         nth: 1,
         ..Row::default()
     };
-    let title =
-        format!("[… {}-{last_line}: {} messages, those alike put together]", first.line, diagnostics.len());
+    let folder = shared_folder(pool, diagnostics).to_vec();
+    let under = if folder.is_empty() {
+        String::new()
+    } else {
+        format!(", further places under {}", folder.as_bstr())
+    };
+    let title = format!("[… {}-{last_line}: {} messages by kind{under}]", first.line, diagnostics.len());
     let mut texts = vec![(Row { role: Role::GroupTitle, hole: first.hole, ..span }, title.into_bytes())];
     for group in groups {
         let Row { kind, red, .. } = pool.rows[group[0].row];
-        texts.push((Row { role: Role::GroupMessage, kind, red, ..span }, message_text(pool, &group)));
-        let places = places_texts(pool, &group[1..]).into_iter();
+        let shape =
+            message_key(&pool.text(&pool.rows[group[0].row])[group[0].location.message.clone()], Kind::Plain);
+        texts.push((Row { role: Role::GroupMessage, kind, red, shape, ..span }, message_text(pool, &group)));
+        let places = places_texts(pool, &group[1..], folder.len()).into_iter();
         texts.extend(places.map(|text| (Row { role: Role::GroupPlaces, kind, ..span }, text)));
     }
     let add = |(row, text): (Row, Vec<u8>)| {
         let text_start = pool.text.len() as u32;
         pool.text.extend_from_slice(&text);
-        Row { text_start, text_bytes: text.len() as u32, shape: xxh3_64(&text), ..row }
+        Row { text_start, text_bytes: text.len() as u32, ..row }
     };
     Some(texts.into_iter().map(add).collect())
 }
@@ -150,26 +157,45 @@ fn message_text(pool: &Pool, group: &[&Diagnostic]) -> Vec<u8> {
     text
 }
 
-fn places_texts(pool: &Pool, diagnostics: &[&Diagnostic]) -> Vec<Vec<u8>> {
+fn path<'a>(pool: &'a Pool, diagnostic: &Diagnostic) -> &'a [u8] {
+    match diagnostic.heading {
+        Some(heading) => pool.text(&pool.rows[heading]).trim_ascii(),
+        None => &pool.text(&pool.rows[diagnostic.row])[diagnostic.location.path.clone()],
+    }
+}
+
+/// The folder that holds all the files, if it is long enough to be worth naming once.
+fn shared_folder<'a>(pool: &'a Pool, diagnostics: &[Diagnostic]) -> &'a [u8] {
+    const MIN_BYTES: usize = 8;
+    let shared = diagnostics
+        .iter()
+        .map(|diagnostic| path(pool, diagnostic))
+        .reduce(|shared, path| &shared[..shared.iter().zip(path).take_while(|(a, b)| a == b).count()]);
+    let shared = shared.unwrap_or_default();
+    &shared[..shared
+        .rfind_byteset(b"/\\")
+        .map(|slash| slash + 1)
+        .filter(|&bytes| bytes >= MIN_BYTES)
+        .unwrap_or(0)]
+}
+
+/// Lines such as `    [also] a.js 3:1 7:5; b.js 2:2`.
+fn places_texts(pool: &Pool, diagnostics: &[&Diagnostic], folder_bytes: usize) -> Vec<Vec<u8>> {
     let (mut texts, mut file): (Vec<Vec<u8>>, &[u8]) = (Vec::new(), b"");
     for diagnostic in diagnostics {
-        let line = pool.text(&pool.rows[diagnostic.row]);
-        let path = diagnostic
-            .heading
-            .map_or(&line[diagnostic.location.path.clone()], |row| pool.text(&pool.rows[row]).trim_ascii());
-        if texts.last().is_none_or(|text| text.len() > PLACES_BYTES) {
-            texts.push(["[… also in ".as_bytes(), path].concat());
-            file = path;
+        let path = &path(pool, diagnostic)[folder_bytes..];
+        match texts.last_mut().filter(|text| text.len() < PLACES_BYTES) {
+            Some(_) if path == file => {}
+            Some(text) => text.extend_from_slice(&[b"; ", path].concat()),
+            None => texts.push([b"    [also] ", path].concat()),
         }
-        let Some(text) = texts.last_mut() else { continue };
-        if path != file {
-            text.extend_from_slice(b"; ");
-            text.extend_from_slice(path);
-            file = path;
-        }
-        text.push(b' ');
-        text.extend_from_slice(&line[diagnostic.location.place.clone()]);
+        file = path;
+        let place = &pool.text(&pool.rows[diagnostic.row])[diagnostic.location.place.clone()];
+        texts
+            .iter_mut()
+            .next_back()
+            .into_iter()
+            .for_each(|text| text.extend_from_slice(&[b" ", place].concat()));
     }
-    texts.iter_mut().for_each(|text| text.push(b']'));
     texts
 }

@@ -1,21 +1,26 @@
 //! Logs: keeps the evidence and says where the rest is.
 //!
-//! Lines gather in a bounded `pool`, which `retain` thins when it fills. At the end `kin` finds the lines
-//! that are alike, `lint` regroups repeated diagnostics, `outline` finds each line's heading, `worth`
-//! values it, `select` picks the best runs that fit, and `render` writes them with their markers.
+//! Lines gather in a bounded `pool`, which `retain` thins when it fills. At the end `recast` and `lint`
+//! correct and regroup its rows, an `appraisal` finds their kin, headings and reports, `worth` values
+//! them, `select` and `choice` pick the best runs that fit, and `render` writes those with their markers.
 
+mod appraisal;
+mod blocks;
+mod choice;
 mod gap;
+mod items;
 mod kin;
 mod lint;
 mod outline;
 mod pool;
+mod recast;
 mod render;
 mod retain;
 mod select;
 mod worth;
 
+use self::appraisal::Moment;
 use self::pool::Pool;
-use self::worth::Moment;
 use super::Options;
 use super::page::{Budget, Page};
 use super::reader::Reader;
@@ -73,8 +78,9 @@ impl Reader for LogReader<'_> {
         self.screen.finish(|line| self.intake.take(line));
         let Intake { options, pool, .. } = &mut self.intake;
         pool.last_line = self.screen.line() - 1;
+        recast::recast(pool);
         lint::regroup(pool);
-        select::summarize(pool, Moment::End { failed }, limits, options)
+        select::summarize(pool, if failed { Moment::FailedEnd } else { Moment::End }, limits, options)
     }
 
     fn holds_evidence(&mut self) -> bool {
@@ -95,12 +101,12 @@ impl Reader for LogReader<'_> {
             }
         });
         pool.last_line = pool.rows.last().map_or(0, |row| row.last_line());
-        let room = limits.minus(Budget::used_by(&unfinished.text));
-        let mut page = select::summarize(pool, Moment::Stall, room, options);
+        recast::recast(pool);
+        let mut page = select::summarize(pool, Moment::Stall, Budget::UNLIMITED, options);
         page.append(&unfinished);
-        // Lines that the limits leave no room to show now must wait for the end.
-        if !limits.holds(&page.text) || page.text.is_empty() {
-            return Some(Page::default());
+        // Evidence that the limits leave no room for now must wait for the end.
+        if !limits.holds(&page.text) {
+            return None;
         }
         pool.printed_lines = pool.printed_lines.max(pool.last_line);
         Some(page)

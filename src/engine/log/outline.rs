@@ -53,6 +53,7 @@ pub(super) fn of(pool: &Pool) -> Vec<Place> {
                 | Kind::StepPassed
                 | Kind::Pass
                 | Kind::Progress
+                | Kind::Noise
         ) {
             banner = None;
         }

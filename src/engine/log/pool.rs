@@ -49,6 +49,7 @@ pub(super) struct Row {
     /// What was thinned out just before it.
     pub hole: Contents,
     pub kind: Kind,
+    pub status: u16,
     pub role: Role,
     pub red: bool,
     /// Its text is shortened already.
@@ -123,6 +124,7 @@ impl Pool {
             nth: seen.count,
             hole: Contents::default(),
             kind: seen.kind,
+            status: seen.status,
             role,
             red: line.red,
             is_cut: cut.is_some(),

@@ -1,70 +1,70 @@
 //! Writes the chosen rows in order, with a marker for every gap.
+//!
+//! Where gaps are many and all of one sort, the first one's marker covers them all.
 
 use std::io::Write;
 
-use super::gap::{Contents, Gap};
+use super::appraisal::Appraisal;
+use super::gap::Gap;
+use super::items::{self, Item};
 use super::pool::{Role, Row};
-use super::worth::Appraisal;
 use crate::engine::Options;
 use crate::engine::page::{Budget, Omission, Page};
 use crate::engine::signal::Kind;
 use crate::engine::text::clip;
 
+const WIDE_LINE_BYTES: usize = 3_000;
 /// Copies of a line are printed as they are up to this size.
 const COPIED_BYTES: usize = 40;
-/// This many gaps of nothing but repeats share one marker.
-const MIN_SHARED_GAPS: usize = 3;
 
 /// The length to which a row's line is shortened.
 pub(super) fn line_bytes(row: &Row) -> usize {
     match row.kind {
         _ if row.is_cut || row.role.is_grouped() => usize::MAX,
-        _ if row.role == Role::Kept => 2_000,
-        Kind::Error => 600,
-        Kind::Verdict | Kind::Aside | Kind::Progress => 160,
-        _ => 300,
+        _ if row.role == Role::Kept => WIDE_LINE_BYTES,
+        Kind::Error => 900,
+        Kind::Verdict | Kind::Aside => 160,
+        Kind::Progress => 260,
+        _ => 600,
     }
 }
 
-enum Item {
-    Row(usize),
-    Gap(Gap),
+/// A sort of gap that needs no marker of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shared {
+    BetweenEntries,
+    InRepeatedReports,
 }
 
 pub(super) struct Layout<'a> {
-    appraisal: &'a Appraisal<'a>,
+    log: &'a Appraisal<'a>,
     options: &'a Options,
+    wide_rows: &'a [usize],
+    counted_families: Vec<u32>,
     page: Page,
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(appraisal: &'a Appraisal<'a>, options: &'a Options) -> Self {
-        Self { appraisal, options, page: Page::default() }
+    pub(super) fn new(log: &'a Appraisal<'a>, options: &'a Options) -> Self {
+        Self { log, options, wide_rows: &[], counted_families: Vec::new(), page: Page::default() }
     }
 
-    pub(super) fn page(mut self, chosen: &[bool]) -> Page {
-        let items = self.items(chosen);
-        let mut shared_until = 0;
-        let mut is_counted = vec![false; chosen.len()];
+    /// Lets `wide_rows`, which are in order, run far longer before they are shortened.
+    pub(super) fn widening(self, wide_rows: &'a [usize]) -> Self {
+        Self { wide_rows, ..self }
+    }
+
+    pub(super) fn page(mut self, chosen: &[usize]) -> Page {
+        let items = items::of(self.log, chosen, self.options.max_lines.is_none());
+        // The sort of gap that the last shared marker covers, and the last line that it does.
+        let mut covered = None;
         for (position, item) in items.iter().enumerate() {
             match item {
-                Item::Row(index) => self.write_row(*index, &mut is_counted),
-                Item::Gap(_) if position < shared_until && self.is_shareable(&items, position) => {}
+                Item::Row(index) => self.write_row(*index),
                 Item::Gap(gap) => {
-                    let shared =
-                        (position >= shared_until).then(|| self.shared_gaps(&items, position)).flatten();
-                    if let Some((end, last)) = shared {
-                        shared_until = end;
-                        let words = if self.is_between_entries(&items, position) {
-                            "one line of each kind, with its count"
-                        } else {
-                            "only what differs from the above"
-                        };
-                        self.page.described_gap(Omission::Lines { first: gap.first, last }, words);
-                    } else {
-                        let omission = Omission::Lines { first: gap.first, last: gap.last };
-                        self.page.omits(omission);
-                        self.page.marker(format_args!("{omission}{gap}"));
+                    let sort = self.sort_of(&items[position..]);
+                    if !covered.is_some_and(|(shared, last)| sort == Some(shared) && gap.last <= last) {
+                        covered = self.write_gap(gap, sort, &items[position..]).or(covered);
                     }
                 }
             }
@@ -72,112 +72,103 @@ impl<'a> Layout<'a> {
         self.page
     }
 
-    /// One row without markers around it, cut to `limits`. The last marker's range stands for them.
-    pub(super) fn bare_row(mut self, row: &Row, limits: Budget) -> Page {
-        let pool = self.appraisal.pool;
-        let text = pool.text(row).trim_ascii_start();
-        let text = text.split(|&byte| byte == b'\n').next_back().unwrap_or(text);
-        let mut bytes = text.len();
-        while bytes > 0 {
-            self.page.text.clear();
-            self.page.text.extend_from_slice(clip::prefix(text, bytes));
-            self.page.line(if bytes < text.len() { "[…]".as_bytes() } else { b"" });
-            if limits.holds(&self.page.text) {
-                break;
+    /// The sort of the gap that starts `items`.
+    fn sort_of(&self, items: &[Item]) -> Option<Shared> {
+        match items {
+            [Item::Gap(_), Item::Row(next), ..] if self.log.starts_entry(&self.log.pool.rows[*next]) => {
+                Some(Shared::BetweenEntries)
             }
-            bytes = bytes * 7 / 8;
-        }
-        self.page.omits(Omission::Lines { first: 1, last: pool.last_line });
-        self.page
-    }
-
-    fn items(&self, chosen: &[bool]) -> Vec<Item> {
-        let Appraisal { pool, kin, .. } = self.appraisal;
-        let first = pool.first_unprinted();
-        let mut is_shown = vec![false; chosen.len()];
-        (first..chosen.len())
-            .filter(|&index| chosen[index])
-            .for_each(|index| is_shown[kin[index].text as usize] = true);
-
-        let mut items = Vec::new();
-        let mut gap = Gap { first: pool.printed_lines + 1, ..Gap::default() };
-        let mut blank = None;
-        for (index, row) in pool.rows.iter().enumerate().skip(first) {
-            gap.contents.add(row.hole);
-            if row.kind == Kind::Blank {
-                blank = Some(index).filter(|_| chosen[index]);
-            } else if chosen[index] {
-                if gap.contents.lines > 0 {
-                    gap.last = gap.last.max(row.line - 1).max(gap.first);
-                    items.push(Item::Gap(gap));
-                } else if self.options.max_lines.is_none() && !items.is_empty() {
-                    items.extend(blank.map(Item::Row));
-                }
-                items.push(Item::Row(index));
-                (gap, blank) = (Gap { first: row.last_line() + 1, ..Gap::default() }, None);
-            } else {
-                let contents = Contents::of(row);
-                gap.contents.add(contents);
-                if contents.lines > 0 {
-                    // Rows may share a line: an overdrawn error and the frame over it, or a regrouped run.
-                    (gap.first, gap.last) = (gap.first.min(row.line), row.last_line());
-                }
-                gap.library_frames += u32::from(row.kind == Kind::LibraryFrame);
-                if is_shown[kin[index].text as usize] {
-                    gap.repeats = gap.repeats.saturating_add(contents.lines);
-                    gap.repeated_errors = gap.repeated_errors.saturating_add(contents.errors);
-                }
+            [Item::Gap(gap), ..] if gap.of_repeated_reports == gap.contents.lines => {
+                Some(Shared::InRepeatedReports)
             }
+            _ => None,
         }
-        if gap.contents.lines > 0 || items.is_empty() && gap.first <= pool.last_line {
-            items.push(Item::Gap(Gap { last: gap.last.max(pool.last_line), ..gap }));
-        }
-        items
     }
 
-    fn is_between_entries(&self, items: &[Item], position: usize) -> bool {
-        matches!(items.get(position + 1), Some(Item::Row(index)) if self.appraisal.starts_entry(&self.appraisal.pool.rows[*index]))
-    }
-
-    fn is_shareable(&self, items: &[Item], position: usize) -> bool {
-        matches!(&items[position], Item::Gap(gap) if gap.only_repeats() || self.is_between_entries(items, position))
-    }
-
-    /// If the gaps from `start` on can share a marker: the item after the last of them, and its last line.
-    fn shared_gaps(&self, items: &[Item], start: usize) -> Option<(usize, u64)> {
-        let is_service = self.is_between_entries(items, start);
-        let gaps = (start..items.len()).filter(|&position| matches!(items[position], Item::Gap(_)));
-        let gaps = gaps.take_while(|&position| is_service || self.is_shareable(items, position));
-        let shared: Vec<usize> = gaps.filter(|&position| self.is_shareable(items, position)).collect();
-        match &items[*shared.last().filter(|_| shared.len() >= MIN_SHARED_GAPS)?] {
-            Item::Gap(gap) => Some((shared.last()? + 1, gap.last)),
+    fn write_gap(&mut self, gap: &Gap, sort: Option<Shared>, items: &[Item]) -> Option<(Shared, u64)> {
+        let later = (1..items.len()).filter_map(|position| match &items[position] {
+            Item::Gap(later) => Some((self.sort_of(&items[position..]), later.last)),
             Item::Row(_) => None,
+        });
+        let alike = later.take_while(|(other, _)| {
+            sort.is_some() && (*other == sort || sort == Some(Shared::BetweenEntries))
+        });
+        let shared = sort.zip(alike.filter(|(other, _)| *other == sort).last().map(|(_, last)| last));
+        let omission = Omission::Lines { first: gap.first, last: shared.map_or(gap.last, |(_, last)| last) };
+        self.page.omits(omission);
+        match shared {
+            Some((Shared::BetweenEntries, _)) => {
+                let errors = self.unseen_errors(items);
+                self.page.marker(format_args!("{omission}: one line of each kind, with its count{errors}"));
+            }
+            Some((Shared::InRepeatedReports, _)) => {
+                self.page.marker(format_args!("{omission}: more like those above, shortened"))
+            }
+            None => self.page.marker(format_args!("{omission}{gap}")),
+        }
+        shared
+    }
+
+    /// Says how many kinds of error the page has no room for, if any.
+    fn unseen_errors(&self, items: &[Item]) -> String {
+        let (rows, kin) = (&self.log.pool.rows, &self.log.kin);
+        let mut is_known = vec![false; rows.len()];
+        let shown =
+            items.iter().filter_map(|item| if let Item::Row(index) = item { Some(*index) } else { None });
+        shown.for_each(|index| is_known[kin[index].family as usize] = true);
+        self.counted_families.iter().for_each(|&family| is_known[family as usize] = true);
+        let is_unseen = |index: &usize| {
+            rows[*index].kind == Kind::Error
+                && !std::mem::replace(&mut is_known[kin[*index].family as usize], true)
+        };
+        match (self.log.pool.first_unprinted()..rows.len()).filter(is_unseen).count() {
+            0 => String::new(),
+            kinds => format!("; no room for {kinds} more kinds of error"),
         }
     }
 
-    fn write_row(&mut self, index: usize, is_counted: &mut [bool]) {
-        let Appraisal { pool, kin, family_lines, .. } = self.appraisal;
-        let row = &pool.rows[index];
+    fn write_row(&mut self, index: usize) {
+        let pool = self.log.pool;
+        let (row, family) = (&pool.rows[index], self.log.kin[index].family);
         let text = pool.text(row);
         if row.is_cut || row.role == Role::GroupTitle {
             let whole = Omission::Lines { first: row.line, last: row.last_line() };
             self.page.omits(pool.first_cut.filter(|_| row.is_cut).unwrap_or(whole));
         }
-        self.page.clipped_line(text, line_bytes(row), row.origin(), &self.options.keep);
+        let bytes =
+            if self.wide_rows.binary_search(&index).is_ok() { WIDE_LINE_BYTES } else { line_bytes(row) };
+        self.page.clipped_line(text, bytes, row.origin(), &self.options.keep);
 
-        let family = kin[index].family as usize;
-        if self.appraisal.starts_entry(row)
-            && !std::mem::replace(&mut is_counted[family], true)
-            && family_lines[family] > 1
+        if !self.counted_families.contains(&family) && (row.kind == Kind::Error || self.log.starts_entry(row))
         {
-            self.page.text.pop();
-            let _ = writeln!(self.page.text, " [×{}]", family_lines[family]);
+            self.counted_families.push(family);
+            if self.log.starts_entry(row) && self.log.family_lines(index) > 1 {
+                self.page.text.pop();
+                let _ = writeln!(self.page.text, " [×{}]", self.log.family_lines(index));
+            }
         }
-        if row.more_lines == 0 || row.role.is_grouped() || row.kind == Kind::Blank {
-        } else if row.more_lines as usize * (text.len() + 1) <= COPIED_BYTES {
-            (0..row.more_lines).for_each(|_| self.page.line(text));
+        let copies =
+            if row.role.is_grouped() || row.kind == Kind::Blank { 0 } else { row.more_lines as usize };
+        if copies * (text.len() + 1) <= COPIED_BYTES {
+            (0..copies).for_each(|_| self.page.line(text));
         } else {
-            self.page.repeat_gap(row.line + 1, row.last_line(), row.more_lines.into());
+            self.page.repeat_gap(row.line + 1, row.last_line(), copies as u64);
         }
+    }
+
+    /// One row without markers around it, cut to `limits`. The last marker's range stands for them.
+    pub(super) fn bare_row(mut self, row: &Row, limits: Budget) -> Page {
+        let pool = self.log.pool;
+        let lines = pool.text(row).split(|&byte| byte == b'\n');
+        let text = lines.max_by_key(|line| line.len()).unwrap_or_default().trim_ascii_start();
+        let mut bytes = text.len();
+        while bytes > 0 && (self.page.text.is_empty() || !limits.holds(&self.page.text)) {
+            self.page.text.clear();
+            self.page.text.extend_from_slice(clip::prefix(text, bytes));
+            self.page.line(if bytes < text.len() { "[…]".as_bytes() } else { b"" });
+            bytes = bytes * 7 / 8;
+        }
+        self.page.omits(Omission::Lines { first: 1, last: pool.last_line });
+        self.page
     }
 }

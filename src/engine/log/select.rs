@@ -1,208 +1,214 @@
-//! Chooses the rows to print: the runs whose worth most exceeds their price, at the lowest price that fits.
+//! Sets the budget of a summary, and finds the lowest price at which the choice fits it.
 //!
-//! Every gap has a price too, so whole blocks win over scattered lines. A floor under the price makes the
-//! budget a ceiling and not a quota.
+//! A floor under the price makes the budget a ceiling and not a quota.
 
+use super::appraisal::{Appraisal, Moment, Story};
+use super::choice::{Chooser, Price, Size};
 use super::pool::{Pool, Role};
-use super::render::{self, Layout};
-use super::worth::{Appraisal, Moment, Story};
-use super::{kin, outline};
+use super::render::Layout;
+use super::worth::fade;
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
 use crate::engine::signal::Kind;
-use crate::engine::text::tokens::line_tokens;
 
-/// Claude Code cuts a failed command's output at 10,000 characters.
-const USUAL_BYTES: usize = 8_800;
-const ROUTINE_LINES: usize = 100;
-/// How many times the usual budget distinct errors may take.
-const EVIDENCE_FACTOR: usize = 3;
+/// The floor for a log of 100 lines. It fades with length, since a long log is dearer to read back.
+const FLOOR_PRICE: f32 = 0.002;
+const FLOOR_FADE: f32 = 0.3;
+/// At this price little but distinct errors is left, and those may go past the usual budget.
+const EVIDENCE_PRICE: f32 = 0.03;
+const EVIDENCE_FACTOR: f32 = 2.5;
 const MAX_PRICE: f32 = 1_000.0;
-const BISECTIONS: usize = 9;
+const BISECTIONS: usize = 6;
 
-/// The worth that a row must have for each token and each line that it takes.
-#[derive(Clone, Copy)]
-struct Price {
-    token: f32,
-    line: f32,
-}
-
-struct Chooser<'a> {
-    appraisal: &'a Appraisal<'a>,
-    options: &'a Options,
-    worths: Vec<f32>,
-    tokens: Vec<f32>,
-    first: usize,
-}
+/// This keeps a default summary under 9,000 characters: Claude Code cuts a failed command's at 10,000.
+const BYTES_PER_TOKEN: f32 = 3.6;
+const ROUTINE_LINES: f32 = 90.0;
+/// With the last marker, a run without warnings stays under 200 tokens.
+const CLEAN_PASS_TOKENS: f32 = 135.0;
+const SERVICE_FACTOR: f32 = 1.2;
+/// A long line worth this much is printed more fully where there is room.
+const WIDE_WORTH: f32 = 0.15;
 
 pub(super) fn summarize(pool: &Pool, moment: Moment, limits: Budget, options: &Options) -> Page {
-    let (kin, places) = (kin::of(pool), outline::of(pool));
-    let appraisal = Appraisal::new(pool, &kin, &places, moment);
-    let worths = appraisal.worths();
-    // Most rows have no chance, and their length is all that needs to be known of them.
-    let tokens = pool.rows.iter().zip(&worths).map(|(row, &worth)| {
-        let bytes = (row.text_bytes as usize).min(render::line_bytes(row));
-        let text = &pool.text(row)[..bytes];
-        if worth > 0.01 { line_tokens(text) as f32 } else { bytes as f32 / 3.0 + 0.5 }
-    });
-    let chooser = Chooser {
-        appraisal: &appraisal,
-        options,
-        tokens: tokens.collect(),
-        worths,
-        first: pool.first_unprinted(),
-    };
-    Page { strategy: "summarize", ..chooser.best_page(limits) }
+    let log = Appraisal::new(pool, moment);
+    let length = pool.last_line.clamp(100, 3_000) as f32 / 100.0;
+    let floor = FLOOR_PRICE * fade(length, FLOOR_FADE) * if moment == Moment::Stall { 3.0 } else { 1.0 };
+    let floor = Price { token: floor, line: 0.0 };
+    let selection = Selection { log: &log, options, chooser: Chooser::new(&log, floor), floor };
+    Page { strategy: "summarize", ..selection.page(limits) }
 }
 
-impl Chooser<'_> {
-    fn best_page(&self, limits: Budget) -> Page {
-        let is_service = self.appraisal.story == Story::Service;
-        let usual_tokens = self.options.log_tokens + if is_service { self.options.log_tokens / 2 } else { 0 };
-        let by_token = |token| Price { token, line: 0.0 };
-        let mut price = by_token(0.003);
-        if self.options.max_tokens.is_none() {
-            let usual = Budget { lines: usize::MAX, tokens: usual_tokens };
-            let bytes = USUAL_BYTES.saturating_mul(self.options.log_tokens) / Options::default().log_tokens;
-            let is_usual = |chosen: &[bool], page: &Page| {
-                page.text.len() <= bytes && self.routine_rows(chosen) <= ROUTINE_LINES
-            };
-            price = self.lowest_price(price.token, by_token, usual, is_usual);
-            // Past this price little but distinct errors is left, and those may take more.
-            price.token = price.token.min(0.03);
-        }
-        let most_tokens = if self.options.max_tokens.is_some() {
-            limits.tokens
-        } else {
-            self.options.log_tokens.saturating_mul(EVIDENCE_FACTOR)
-        };
-        price = self.lowest_price(
-            price.token,
-            by_token,
-            Budget { lines: usize::MAX, tokens: most_tokens },
-            |_, _| true,
-        );
-        let limits = Budget { tokens: most_tokens, ..limits };
-        if limits.lines != usize::MAX {
+struct Selection<'a> {
+    log: &'a Appraisal<'a>,
+    options: &'a Options,
+    chooser: Chooser<'a>,
+    floor: Price,
+}
+
+fn fits(size: Size, room: Size) -> bool {
+    size.tokens <= room.tokens
+        && size.bytes <= room.bytes
+        && size.lines <= room.lines
+        && size.routine_lines <= room.routine_lines
+}
+
+impl Selection<'_> {
+    fn page(&self, limits: Budget) -> Page {
+        let (mut price, mut room) = self.budget(limits);
+        loop {
+            price = self.lowest_price(
+                price,
+                Size { lines: f32::MAX, ..room },
+                |token| Price { token, ..price },
+                price.token,
+            );
             price =
-                self.lowest_price(price.token / 10.0, |line| Price { line, ..price }, limits, |_, _| true);
+                self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token));
+            let chosen = self.chooser.choose(price);
+            let page = self.render(&chosen);
+            if chosen.iter().all(|&index| self.log.pool.rows[index].kind == Kind::Blank) {
+                return self.least_page(limits, room);
+            }
+            if limits.holds(&page.text) && page.text.len() as f32 <= room.bytes {
+                let is_short_of_room = price.token > self.floor.token || price.line > 0.0;
+                let fuller = if is_short_of_room {
+                    self.grown(&chosen, &page, room)
+                } else {
+                    self.widened(&chosen, room)
+                };
+                return fuller
+                    .filter(|fuller| limits.holds(&fuller.text) && fuller.text.len() as f32 <= room.bytes)
+                    .unwrap_or(page);
+            }
+            // The estimate fell short of the page itself, so ask for less than was estimated.
+            let (size, used) = (self.chooser.size(&chosen), Budget::used_by(&page.text));
+            let less = |estimate: f32, used: usize, limit: f32, room: f32| {
+                if used as f32 > limit { (estimate * limit / used as f32).min(estimate - 1.0) } else { room }
+            };
+            room.tokens = less(size.tokens, used.tokens, limits.tokens as f32, room.tokens);
+            room.lines = less(size.lines, used.lines, limits.lines as f32, room.lines);
+            if page.text.len() as f32 > room.bytes {
+                room.tokens = room.tokens.min(less(size.tokens, page.text.len(), room.bytes, room.tokens));
+            }
         }
-        let chosen = self.choose(price);
-        let page = self.render(&chosen);
-        if chosen.contains(&true) && limits.holds(&page.text) { page } else { self.least_page(limits) }
     }
 
-    /// The lowest price from `floor` up at which the page fits.
+    /// The room for the summary, and a price no higher than the one that fits it.
+    fn budget(&self, limits: Budget) -> (Price, Size) {
+        let hard = Size {
+            tokens: limits.tokens as f32,
+            bytes: f32::MAX,
+            lines: limits.lines as f32,
+            routine_lines: f32::MAX,
+        };
+        let usual_tokens = self.options.log_tokens as f32;
+        let tokens = match self.log.story {
+            Story::Passed if !self.log.has(Kind::Warning) && self.log.moment == Moment::End => {
+                CLEAN_PASS_TOKENS.min(usual_tokens)
+            }
+            _ if self.options.max_tokens.is_some() && self.log.moment != Moment::Stall => {
+                return (self.floor, hard);
+            }
+            Story::Service => usual_tokens * SERVICE_FACTOR,
+            _ => usual_tokens,
+        };
+        let routine_lines = self.options.max_lines.map_or(ROUTINE_LINES, |lines| lines as f32);
+        let usual = Size {
+            tokens: tokens.min(hard.tokens),
+            bytes: usual_tokens * BYTES_PER_TOKEN,
+            routine_lines,
+            ..hard
+        };
+        let price = self.lowest_price(
+            self.floor,
+            Size { lines: f32::MAX, ..usual },
+            |token| Price { token, line: 0.0 },
+            self.floor.token,
+        );
+        if price.token <= EVIDENCE_PRICE {
+            return (price, usual);
+        }
+        let tokens = if limits.tokens != usize::MAX { hard.tokens } else { usual_tokens * EVIDENCE_FACTOR };
+        let evidence = Price { token: EVIDENCE_PRICE, line: 0.0 };
+        let needed = self.chooser.size(&self.chooser.choose(evidence)).tokens;
+        (evidence, Size { tokens: tokens.min(needed), ..hard })
+    }
+
+    /// `current` if its choice fits `room`, else the price at the lowest level above `low` that does.
     fn lowest_price(
         &self,
-        floor: f32,
-        price: impl Fn(f32) -> Price,
-        budget: Budget,
-        suits: impl Fn(&[bool], &Page) -> bool,
+        current: Price,
+        room: Size,
+        at_level: impl Fn(f32) -> Price,
+        mut low: f32,
     ) -> Price {
-        let fits = |level: f32| {
-            let chosen = self.choose(price(level));
-            let tokens: f32 = chosen
-                .iter()
-                .zip(&self.tokens)
-                .map(|(&chosen, tokens)| if chosen { *tokens } else { 0.0 })
-                .sum();
-            tokens < budget.tokens as f32 * 1.5 && {
-                let page = self.render(&chosen);
-                budget.holds(&page.text) && suits(&chosen, &page)
-            }
-        };
-        if fits(floor) {
-            return price(floor);
+        let suits = |price: Price| fits(self.chooser.size(&self.chooser.choose(price)), room);
+        if suits(current) {
+            return current;
         }
-        let (mut low, mut high) = (floor, floor * 4.0);
-        while high < MAX_PRICE && !fits(high) {
+        let mut high = low * 4.0;
+        while high < MAX_PRICE && !suits(at_level(high)) {
             (low, high) = (high, high * 4.0);
         }
         for _ in 0..BISECTIONS {
             let middle = (low * high).sqrt();
-            if fits(middle) { high = middle } else { low = middle }
+            if suits(at_level(middle)) { high = middle } else { low = middle }
         }
-        price(high)
+        at_level(high)
     }
 
-    fn routine_rows(&self, chosen: &[bool]) -> usize {
-        let rows = &self.appraisal.pool.rows;
-        let mut since_alarm = usize::MAX;
-        let is_routine = |index: &usize| {
-            since_alarm = if rows[*index].kind.is_alarm() || rows[*index].role != Role::Line {
-                0
-            } else {
-                since_alarm.saturating_add(1)
-            };
-            since_alarm > 30
+    fn render(&self, chosen: &[usize]) -> Page {
+        Layout::new(self.log, self.options).page(chosen)
+    }
+
+    /// Blocks come and go whole as the price moves, so a choice may leave much of its room unused.
+    fn grown(&self, chosen: &[usize], page: &Page, room: Size) -> Option<Page> {
+        const SLACK_TOKENS: f32 = 6.0;
+        let used = Budget::used_by(&page.text);
+        let left = Size {
+            tokens: room.tokens - used.tokens as f32 - SLACK_TOKENS,
+            bytes: room.bytes - page.text.len() as f32 - SLACK_TOKENS * BYTES_PER_TOKEN,
+            lines: (room.lines - used.lines as f32)
+                .min(room.routine_lines - self.chooser.size(chosen).routine_lines),
+            ..room
         };
-        (0..rows.len()).filter(|&index| chosen[index]).filter(is_routine).count()
+        let grown = self.chooser.grow(chosen, left);
+        (grown.len() > chosen.len()).then(|| self.render(&grown))
     }
 
-    /// The best choice at `price`, found in one pass over two states: in a run, or in a gap.
-    fn choose(&self, price: Price) -> Vec<bool> {
-        let rows = &self.appraisal.pool.rows;
-        let gap_tokens = if self.appraisal.story == Story::Service { 4.0 } else { 20.0 };
-        let gap = gap_tokens * price.token + price.line;
-        // Only the difference between the two states' best totals matters.
-        let mut run_lead = gap;
-        let mut leads = vec![0.0; rows.len()];
-        for index in self.first..rows.len() {
-            let lines = if rows[index].kind == Kind::Blank { 0.0 } else { 1.0 };
-            // Where the pool was thinned there is a gap in any case, and a run saves no marker.
-            let carried = if rows[index].hole.lines > 0 { 0.0 } else { run_lead.clamp(0.0, gap) };
-            let gain = self.worths[index] - price.token * self.tokens[index] - price.line * lines;
-            run_lead = carried + gain;
-            leads[index] = run_lead;
-        }
-        let mut chosen = vec![false; rows.len()];
-        let mut next_is_chosen = true;
-        for index in (self.first..rows.len()).rev() {
-            chosen[index] = leads[index] > if next_is_chosen { 0.0 } else { gap };
-            next_is_chosen = chosen[index] && rows[index].hole.lines == 0;
-        }
-        self.add_headings(&mut chosen);
-        chosen
+    fn widened(&self, chosen: &[usize], room: Size) -> Option<Page> {
+        let is_wanted = |&index: &usize| {
+            let row = &self.log.pool.rows[index];
+            self.chooser.worths[index] > WIDE_WORTH
+                && row.text_bytes as usize > super::render::line_bytes(row)
+        };
+        let wide: Vec<usize> = chosen.iter().copied().filter(is_wanted).collect();
+        let page = (self.log.story == Story::Failed && !wide.is_empty())
+            .then(|| Layout::new(self.log, self.options).widening(&wide).page(chosen));
+        page.filter(|page| Budget::used_by(&page.text).tokens as f32 <= room.tokens)
     }
 
-    /// Brings in the headings of chosen rows, so that none stands under a heading that is not its own.
-    fn add_headings(&self, chosen: &mut [bool]) {
-        let Appraisal { pool, places, .. } = self.appraisal;
-        for index in (self.first..chosen.len()).rev() {
-            if !chosen[index] || pool.rows[index].kind == Kind::Blank {
-                continue;
-            }
-            let place = places[index];
-            let is_error = pool.rows[index].kind == Kind::Error;
-            let headings = [place.parent, place.banner, place.step.filter(|_| is_error)];
-            for heading in headings.into_iter().flatten().map(|heading| heading as usize) {
-                chosen[heading] |= heading >= self.first && pool.rows[heading].role != Role::Dropped;
-            }
-        }
-    }
-
-    fn render(&self, chosen: &[bool]) -> Page {
-        Layout::new(self.appraisal, self.options).page(chosen)
-    }
-
-    /// The single best row, with as much around it as very tight limits allow.
-    fn least_page(&self, limits: Budget) -> Page {
-        let rows = &self.appraisal.pool.rows;
+    /// For limits too tight for any block: the best row, with what fits around it.
+    fn least_page(&self, limits: Budget, room: Size) -> Page {
+        let rows = &self.log.pool.rows;
         let is_line = |index: &usize| {
             rows[*index].kind != Kind::Blank
                 && !matches!(rows[*index].role, Role::Dropped | Role::GroupTitle | Role::GroupPlaces)
         };
-        let rank =
-            |index: usize| self.worths[index] + if rows[index].kind == Kind::Error { 1.0 } else { 0.0 };
-        let best =
-            (self.first..rows.len()).filter(is_line).rev().max_by(|&a, &b| rank(a).total_cmp(&rank(b)));
-        let page = self.render(&(0..rows.len()).map(|index| Some(index) == best).collect::<Vec<_>>());
+        let rank = |index: usize| {
+            self.chooser.worths[index] + if rows[index].kind == Kind::Error { 5.0 } else { 0.0 }
+        };
+        let unprinted = (self.log.pool.first_unprinted()..rows.len()).rev().filter(is_line);
+        let best = unprinted.max_by(|&a, &b| rank(a).total_cmp(&rank(b)));
+        let page = self.render(best.as_slice());
         match best {
-            Some(best) if !limits.holds(&page.text) && self.appraisal.moment != Moment::Stall => {
-                Layout::new(self.appraisal, self.options).bare_row(&rows[best], limits)
+            Some(best) if !limits.holds(&page.text) => {
+                Layout::new(self.log, self.options).bare_row(&rows[best], limits)
             }
-            _ => page,
+            _ => self
+                .grown(best.as_slice(), &page, room)
+                .filter(|grown| limits.holds(&grown.text))
+                .unwrap_or(page),
         }
     }
 }

@@ -20,6 +20,8 @@ struct Entry {
 
 pub(crate) struct Sighting {
     pub kind: Kind,
+    /// The HTTP status that it reports, or 0.
+    pub status: u16,
     pub shape: u64,
     /// How many lines of this shape there have been, this one included.
     pub count: u32,
@@ -52,7 +54,7 @@ impl Census {
             entry.class = class;
         }
         entry.count = entry.count.saturating_add(1);
-        Sighting { kind: entry.class.kind, shape, count: entry.count }
+        Sighting { kind: entry.class.kind, status: entry.class.status, shape, count: entry.count }
     }
 
     /// How many lines have had `shape`, as far as the table remembers.

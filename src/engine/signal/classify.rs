@@ -56,7 +56,10 @@ pub(crate) fn classify(line: &[u8]) -> Class {
     let edge = start_kind(line.trim_ascii_start())
         .or_else(|| start_kind(text).filter(|_| body.len() < line.len()))
         .or_else(|| ENDS.iter().find(|rule| line.ends_with(rule.text.as_bytes())).map(|rule| rule.meaning));
-    if let Some(kind @ (Kind::Noise | Kind::Step)) = edge {
+    if layout::is_snippet(text) {
+        return Class::default();
+    }
+    if let Some(kind @ (Kind::Noise | Kind::Title | Kind::Step | Kind::Plain)) = edge {
         return Class { kind, ..Class::default() };
     }
     let mut words = Words::default();
@@ -73,16 +76,16 @@ fn decide(line: &[u8], text: &[u8], is_indented: bool, edge: Option<Kind>, words
         _ => {}
     }
     if layout::is_frame(text, is_indented) {
-        return if words.library { Kind::LibraryFrame } else { Kind::Frame };
+        return if words.library && !layout::is_pointer(text) { Kind::LibraryFrame } else { Kind::Frame };
     }
-    if words.pass && !words.shouted_error {
+    if words.pass && !words.shouted_error && !words.verdict {
         return Kind::Pass;
     }
     let is_progress = || edge == Some(Kind::Progress) || layout::is_progress(text, words.rate);
     if words.failure && !layout::is_progress(text, words.rate) {
         return Kind::Failure;
     }
-    if words.error || edge == Some(Kind::Error) {
+    if (words.error && !words.aside) || edge == Some(Kind::Error) {
         return Kind::Error;
     }
     if words.aside || edge == Some(Kind::Aside) {
@@ -137,8 +140,8 @@ impl Words {
         let word = Word::of(line, keyword);
         match keyword.signal {
             Signal::Library => self.library |= !word.before.ends_with(b"."),
-            Signal::Aside => self.aside = true,
-            Signal::Rate => self.rate |= keyword.end - keyword.start == 3 || !word.is_part_of_name(),
+            Signal::Aside => self.aside |= !self.error && word.after != b" here",
+            Signal::Rate => self.rate |= word.text.contains(&b'/') || !word.is_part_of_name(),
             Signal::Status => self.weigh_status(&word),
             Signal::Error if word.is_type_name() => self.weigh_type_name(&word),
             Signal::Warning if word.is_type_name() => self.labelled_warning |= word.after.starts_with(b":"),

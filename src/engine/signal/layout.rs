@@ -22,6 +22,10 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
                 head[step..].iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
             (time > 2).then_some(step + 1 + time)
         }
+        [b'n', b'p', b'm', b' ', rest @ ..] => [&b"ERR!"[..], b"error", b"WARN", b"warn"]
+            .iter()
+            .find(|level| rest.starts_with(level))
+            .map(|level| 4 + level.len()),
         [b'a'..=b'z', ..] => head.find_byte(b'|').map(|bar| bar + 1).filter(|&end| {
             let name = head[..end - 1].trim_ascii_end();
             name.len() < end - 1 && name.last().is_some_and(u8::is_ascii_digit) && !name.contains(&b' ')
@@ -110,8 +114,40 @@ pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
         [b'/', ..] => {
             text.contains_str(":in ") && text.ends_with(b"'") || is_indented && text.contains_str(".go:")
         }
+        [b'-', ..] => is_pointer(text),
         _ => text.starts_with(b"File \"") && text.contains_str("\", line "),
     }
+}
+
+/// Whether `line` points at the place that the message above it is about: `--> src/main.rs:3:5`.
+pub(crate) fn is_pointer(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start().strip_prefix(b"--> "), Some([.., b'0'..=b'9']))
+}
+
+/// Whether `line` adds to the diagnostic above it.
+pub(crate) fn is_note(line: &[u8]) -> bool {
+    line.starts_with(b"note: ") || line.starts_with(b"help: ")
+}
+
+/// Whether `line` is the half of a two-line frame that names the function.
+pub(crate) fn names_function(line: &[u8]) -> bool {
+    let text = line.trim_ascii_start();
+    let digits = leading_digits(text);
+    (digits > 0 && text[digits..].starts_with(b": "))
+        || (text.ends_with(b")") && !text.starts_with(b"at ") && !text.contains_str(": "))
+}
+
+/// Whether `line` opens a CI runner's group of lines.
+pub(crate) fn opens_group(line: &[u8]) -> bool {
+    line.starts_with(b"##[")
+}
+
+/// Whether `text` is source quoted behind its line number, whose words say nothing about the run.
+pub(super) fn is_snippet(text: &[u8]) -> bool {
+    let text = text.strip_prefix(b"> ").unwrap_or(text).trim_ascii_start();
+    let rest = &text[leading_digits(text)..];
+    (1..=5).contains(&leading_digits(text))
+        && (rest.starts_with(b"|") || rest.starts_with(b" |") || rest.starts_with(b"  |"))
 }
 
 /// Whether `text` is a title between rules, such as `____ test_name ____`.
@@ -147,32 +183,39 @@ pub(super) fn may_be_progress(text: &[u8]) -> bool {
         });
         percents | slashes & (digits << 1 | 1) & (digits >> 1 | 1 << 63) != 0
     };
-    matches!(text, [0xe2, ..] | [_, b'.', ..]) || (0..text.len()).step_by(BLOCK_BYTES).any(has_amount)
+    matches!(text, [0xe2, ..] | [_, b'.' | 0xe2, ..]) || (0..text.len()).step_by(BLOCK_BYTES).any(has_amount)
 }
 
 /// Whether `text` is a bar, a spinner, a row of dots or a percentage of work done.
 pub(super) fn is_progress(text: &[u8], names_rate: bool) -> bool {
     let is_spinner = matches!(text, [0xe2, 0xa0..=0xa3, ..]);
     let dots = || text.iter().filter(|&&byte| byte == b'.').count();
-    if is_spinner || (text.len() >= 8 && text[1] == b'.' && dots() * 4 > text.len() * 3) {
+    if is_spinner || is_drawn_bar(text) || (text.len() >= 8 && text[1] == b'.' && dots() * 4 > text.len() * 3)
+    {
         return true;
     }
     let mut percents = memchr::memchr_iter(b'%', text).filter(|&at| at > 0 && text[at - 1].is_ascii_digit());
+    let first_word = || text.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
+    let names_work = || first_word().is_none_or(|word| word.ends_with(b"ing"));
     let Some(percent) = percents.next() else {
         let is_fraction =
-            |at: usize| at > 0 && text[at - 1].is_ascii_digit() && leading_digits(&text[at + 1..]) > 0;
-        return memchr::memchr_iter(b'/', text).any(is_fraction) && (has_bar(text) || names_rate);
+            |at: &usize| *at > 0 && text[at - 1].is_ascii_digit() && leading_digits(&text[at + 1..]) > 0;
+        let is_bracketed =
+            |at: usize| matches!(text.get(at + 1 + leading_digits(&text[at + 1..])), Some(b')' | b']'));
+        let fraction = memchr::memchr_iter(b'/', text).find(is_fraction);
+        return fraction.is_some_and(|at| names_rate || (is_bracketed(at) && names_work()) || has_bar(text));
     };
-    let first_word = text.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
     let counts_work = text[percent + 1..].starts_with(b" (") && leading_digits(&text[percent + 3..]) > 0;
-    names_rate
-        || has_bar(text)
-        || (percents.next().is_none()
-            && (counts_work || first_word.is_none_or(|word| word.ends_with(b"ing"))))
+    names_rate || has_bar(text) || (percents.next().is_none() && (counts_work || names_work()))
+}
+
+/// Whether `text` is bracketed blocks and little else.
+fn is_drawn_bar(text: &[u8]) -> bool {
+    matches!(text, [b'[', 0xe2, 0x96, ..])
 }
 
 fn has_bar(text: &[u8]) -> bool {
-    ["█", "━", "░", "■", "%|", "=>  ", "===>", "[===", "[>  ", "####", "[#", "......"]
+    ["█", "━", "░", "■", "▬", "%|", "=>  ", "===>", "[===", "[>  ", "####", "[#", "......"]
         .iter()
         .any(|bar| text.contains_str(bar))
 }

@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     Frame,
     /// A banner over a test or a section.
     Heading,
+    /// The name of the whole job.
+    Title,
     /// The command that starts a step of a job.
     Step,
     StepPassed,

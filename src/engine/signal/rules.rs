@@ -107,6 +107,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
     Signal::Passed => {
         "pass": "tests/test_a.py::test_error PASSED [ 10%]",
         "skip": "tests/test_a.py::test_b SKIPPED (no network)",
+        "success": "[INFO] Core ........ SUCCESS [  1.7 s]",
         "xfail": "tests/test_a.py::test_c XFAIL",
     }
     Signal::Verdict => {
@@ -141,16 +142,23 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "org.apache": "\tat org.apache.catalina.Valve.invoke(Valve.java:9)",
         "org.spring": "\tat org.springframework.Boot.run(Boot.java:9)",
         "org.gradle": "\tat org.gradle.Worker.run(Worker.java:9)",
+        "com.fasterxml": "\tat com.fasterxml.jackson.Mapper.read(Mapper.java:9)",
+        "io.netty": "\tat io.netty.Channel.read(Channel.java:9)",
+        "jdk.": "\tat jdk.internal.Accessor.invoke(Unknown Source)",
+        "scala.": "\tat scala.collection.Iterator.foreach(Iterator.scala:9)",
         "system.": "   at System.Threading.Tasks.Task.Wait()",
     }
     Signal::Aside => {
         "note: candidate": "/usr/include/c++/12/ostream:108:7: note: candidate: 'operator<<'",
+        "required from": "main.cpp:9:3:   required from 'void sort(T)'",
         "note:   ": "/usr/include/c++/12/ostream:108:36: note:   no known conversion",
     }
     Signal::Rate => {
         "eta": "45% done, eta 12s",
         "progress": "Progress: 45%",
+        "kb/s": "45% 1.2 kB/s",
         "mb/s": "45% 1.2 MB/s",
+        "mib/s": "45% 1.2 MiB/s",
         "it/s": "45% 120 it/s",
     }
 };
@@ -163,18 +171,22 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "[command]": "[command]/usr/bin/git version",
         "section_": "section_start:1700000000:step_script",
     }
+    Kind::Title => {
+        "Complete job name: ": "Complete job name: lint",
+    }
     Kind::Step => {
-        "##[group]": "##[group]Run cargo test",
+        "##[group]Run ": "##[group]Run cargo test",
+        "Post job cleanup.": "Post job cleanup.",
         "$ ": "$ make check",
     }
     Kind::StepFailed => {
-        "##[error]Process completed": "##[error]Process completed with exit code 1.",
-        "##[error]The ": "##[error]The operation was canceled.",
+        "##[error]": "##[error]Process completed with exit code 1.",
         "The command \"": "The command \"make\" exited with 2.",
         "ERROR: Job failed": "ERROR: Job failed: exit code 1",
         "No output has been received": "No output has been received in the last 10m0s",
     }
     Kind::Heading => {
+        "##[group]": "##[group]Fetching the repository",
         "TASK [": "TASK [copy the unit file] ****",
         "> Task ": "> Task :app:compileJava",
     }
@@ -211,6 +223,14 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "OK (": "OK (12 tests, 30 assertions)",
         "added ": "added 303 packages in 4s",
     }
+    // Quoted source, whose words say nothing about the run.
+    Kind::Plain => {
+        "if ": "        if failed:",
+        "except ": "    except TypeError:",
+        "raise ": "        raise ValueError",
+        "def ": "    def on_failure(error):",
+        "echo ": "  echo \"error: no input\"",
+    }
     Kind::Aside => {
         "In file included from": "In file included from main.cpp:2:",
     }
@@ -218,6 +238,8 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "Compiling ": "   Compiling thiserror v2.0.1",
         "Checking ": "    Checking serde v1.0.217",
         "Building ": "[12/80] Building C object error.c.o",
+        "Linking ": "[34/34] Linking C executable app",
+        "Processing ": "Processing triggers for man-db (2.11.2) ...",
         "Download": "  Downloaded anyhow v1.0.95",
         "go: downloading": "go: downloading example.com/errors v0.9.1",
         "Fetching ": "Fetching rake 13.0.6",

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use crate::engine::Options;
 use crate::engine::page::Page;
-use crate::engine::signal::census::Census;
+use crate::engine::signal::census::{Census, Sighting};
 use crate::engine::signal::family::{Vocabulary, Word};
 use crate::engine::signal::words::mix;
 use crate::engine::signal::{Kind, layout};
@@ -142,7 +142,7 @@ impl State {
 
     fn is_news(&mut self, text: &[u8]) -> bool {
         let seen = self.census.count(text);
-        let (family, is_new) = self.family(text, seen.shape, seen.kind, seen.count == 1);
+        let (family, is_new) = self.family(text, &seen);
         let has_room = self.counts.len() < MAX_COUNTS || self.counts.contains_key(&family);
         let count = has_room.then(|| {
             let example = || clip::prefix(text.trim_ascii(), EXAMPLE_BYTES).to_vec();
@@ -176,19 +176,24 @@ impl State {
     }
 
     /// The line's family, and whether the line is one of its first.
-    fn family(&mut self, text: &[u8], shape: u64, kind: Kind, is_new_shape: bool) -> (u32, bool) {
+    fn family(&mut self, text: &[u8], seen: &Sighting) -> (u32, bool) {
+        let shape = seen.shape;
         let known = &mut self.family_of[shape as usize % MAX_FAMILIES];
         if known.0 != (shape >> 32) as u32 {
             self.words.clear();
             self.vocabulary.learn(text, &mut self.words);
-            *known = ((shape >> 32) as u32, mix(self.vocabulary.family(&self.words), kind as u64) as u32);
+            *known = (
+                (shape >> 32) as u32,
+                mix(self.vocabulary.family(&self.words), u64::from(seen.status) << 8 | seen.kind as u64)
+                    as u32,
+            );
         }
         let family = known.1;
         let printed = &mut self.families[family as usize % MAX_FAMILIES];
         if printed.0 != family {
             *printed = (family, 0);
         }
-        let is_new = is_new_shape && printed.1 < LINES_PER_FAMILY;
+        let is_new = seen.count == 1 && printed.1 < LINES_PER_FAMILY;
         printed.1 += u8::from(is_new);
         (family, is_new)
     }

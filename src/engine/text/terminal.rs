@@ -15,6 +15,7 @@ use super::screen::Line;
 use crate::engine::signal::{Kind, classify};
 
 const MAX_ROWS: usize = 64;
+const MIN_WIDTH: usize = 60;
 const MAX_COLUMN: usize = 1000;
 const MAX_HELD_BYTES: usize = 256 * 1024;
 /// How many overdrawn errors are remembered, so that one redrawn in every frame is kept once.
@@ -43,6 +44,8 @@ pub(super) struct Terminal {
     pub always_holds: bool,
     /// The furthest that the cursor has come back up.
     reach: usize,
+    /// The terminal's width, once a frame padded to it has been drawn over.
+    width: Option<usize>,
     /// The start of the cursor's row is given out already.
     continues: bool,
     recently_rescued: VecDeque<u64>,
@@ -70,6 +73,7 @@ impl Terminal {
             }
         }
         if piece.ends_line {
+            self.wrap(each);
             let row = self.current();
             row.origin.line = if row.text.is_empty() { line } else { row.origin.line };
             (self.row, self.cursor, self.continues) = (self.row + 1, 0, false);
@@ -80,7 +84,7 @@ impl Terminal {
         } else if self.current().text.len() > PIECE_BYTES / 2 {
             self.release(0, each);
             self.emit(false, each);
-            self.rows.push_front(Row::default());
+            self.rows.push_front(self.spare.pop().unwrap_or_default());
             (self.cursor, self.continues) = (0, true);
         }
     }
@@ -90,6 +94,7 @@ impl Terminal {
             // What has scrolled away cannot be drawn over.
             self.flush(each);
         }
+        self.wrap(each);
         match token {
             Token::Column(column) => self.move_to(column),
             Token::Left(columns) => self.move_to(self.column().saturating_sub(columns)),
@@ -131,6 +136,29 @@ impl Terminal {
             self.release(0, each);
             self.emit_rescued(each);
         }
+    }
+
+    /// Some bar libraries end a line by padding it to the terminal's width. This breaks it there.
+    fn wrap(&mut self, each: &mut impl FnMut(Line)) {
+        let Some(width) = self.width.filter(|_| self.row + 1 == self.rows.len()) else { return };
+        let row = &self.rows[self.row];
+        if row.origin.byte.is_some() || row.text.len() <= width || self.cursor != row.text.len() {
+            return;
+        }
+        let (text, origin, red) = (row.text.clone(), row.origin, row.red);
+        let (mut start, mut end) = (0, offset_of(&text, width));
+        while end < text.len() {
+            if text[..end].ends_with(b"  ") {
+                let row = self.current();
+                (row.text, row.origin, row.red) = (text[start..end].to_vec(), origin, red);
+                (start, self.row) = (end, self.row + 1);
+                self.release(MAX_ROWS, each);
+            }
+            end += offset_of(&text[end..], width);
+        }
+        let row = self.current();
+        (row.text, row.origin, row.red) = (text[start..].to_vec(), origin, red);
+        self.cursor = text.len() - start;
     }
 
     fn current(&mut self) -> &mut Row {
@@ -190,6 +218,9 @@ impl Terminal {
     fn rescue(&mut self, index: usize) -> bool {
         let row = &mut self.rows[index];
         let kind = classify(&row.text).kind;
+        if kind == Kind::Progress && row.text.ends_with(b"  ") {
+            self.width = Some(characters(&row.text)).filter(|width| (MIN_WIDTH..MAX_COLUMN).contains(width));
+        }
         if !kind.is_error() && kind != Kind::Warning {
             return kind.is_routine();
         }

@@ -1,0 +1,86 @@
+//! Worth from being rare, and its loss from saying what a better row has said.
+
+use std::cmp::Reverse;
+
+use super::fade;
+use crate::engine::log::appraisal::{Appraisal, Story};
+use crate::engine::log::blocks::Part;
+use crate::engine::log::kin::Kin;
+use crate::engine::signal::Kind;
+
+/// All rare rows of a log share this much worth, so the more there are, the less each stands out.
+const RARITY_IN_FAILURE: f32 = 1.7;
+const RARITY_IN_SUCCESS: f32 = 1.0;
+const RARITY_IF_UNCLEAR: f32 = 6.0;
+const RARITY_IN_SERVICE: f32 = 40.0;
+const COMMON_FADE: f32 = 0.2;
+
+const COPY: f32 = 0.3;
+const SHAPE_FADE: f32 = 0.2;
+const FAMILY_FADE: f32 = 0.1;
+/// Past this many rows, more of one shape or family are a flood.
+const FLOOD_OF_SHAPE: f32 = 12.0;
+const FLOOD_OF_FAMILY: f32 = 50.0;
+
+/// What is left of a row in a report that repeats an earlier one.
+const REPEATED_NAME_FADE: f32 = 0.1;
+const REPEATED_COPY: f32 = 0.02;
+const REPEATED_DETAIL: f32 = 0.5;
+const REPEATED_DETAIL_FADE: f32 = 0.7;
+
+/// Rows worth less have no chance, and need no ranking.
+const NEGLIGIBLE: f32 = 0.004;
+
+/// Worth from being the first row of a family, the smaller the more.
+pub(super) fn rarity(log: &Appraisal, relevance: &[f32]) -> Vec<f32> {
+    let is_first = |index: usize| {
+        let (kin, kind) = (log.kin[index], log.pool.rows[index].kind);
+        kin.is_first_of_shape && kin.family == kin.shape && !kind.is_routine() && kind != Kind::Blank
+    };
+    let rarity_of =
+        |index| if is_first(index) { fade(log.family_lines(index) as f32, COMMON_FADE) } else { 0.0 };
+    let mut rarity: Vec<f32> = (0..relevance.len()).map(rarity_of).collect();
+    let (total, most) = match log.story {
+        Story::Service => (RARITY_IN_SERVICE, 0.6),
+        Story::Unclear => (RARITY_IF_UNCLEAR, 0.4),
+        Story::Failed => (RARITY_IN_FAILURE, 0.3),
+        Story::Passed => (RARITY_IN_SUCCESS, 0.3),
+    };
+    let each = (total / rarity.iter().sum::<f32>().max(1.0)).min(most);
+    rarity.iter_mut().zip(relevance).for_each(|(rarity, relevance)| *rarity *= each * relevance);
+    rarity
+}
+
+/// Lowers each row by how many better rows have its text, its shape or its family.
+pub(super) fn discount_repeats(log: &Appraisal, worths: &mut [f32]) {
+    let rows = &log.pool.rows;
+    // A service's first line of each kind is the one to show, and a report's first telling.
+    let rank = |index: usize| if log.story == Story::Service { 0 } else { worths[index].to_bits() };
+    let ranked = (0..rows.len()).filter(|&index| worths[index] > NEGLIGIBLE);
+    let mut order: Vec<_> =
+        ranked.map(|index| (log.repeats[index].earlier > 0, Reverse(rank(index)), index as u32)).collect();
+    order.sort_unstable();
+
+    let mut counts = vec![[0_u16; 3]; rows.len()];
+    for index in order.into_iter().map(|(_, _, index)| index as usize) {
+        let Kin { text, shape, family, .. } = log.kin[index];
+        let [copies, shapes, kin] = [(text, 0), (shape, 1), (family, 2)].map(|(group, level)| {
+            let count = &mut counts[group as usize][level];
+            *count = count.saturating_add(1);
+            f32::from(*count)
+        });
+        let flood = fade((shapes / FLOOD_OF_SHAPE).max(kin / FLOOD_OF_FAMILY).max(1.0), 4.0);
+        let earlier = log.repeats[index].earlier as f32;
+        worths[index] *= match log.repeats[index].part {
+            _ if kin > 1.0 && log.starts_entry(&rows[index]) => {
+                if rows[index].kind.is_alarm() && shapes == 1.0 { 0.5 * fade(kin, 2.0) } else { 0.0 }
+            }
+            Part::Name => fade(earlier, REPEATED_NAME_FADE) * fade((earlier / FLOOD_OF_FAMILY).max(1.0), 4.0),
+            Part::ListedName => fade(earlier, 3.0),
+            Part::Body if copies > 1.0 => REPEATED_COPY,
+            Part::Body => REPEATED_DETAIL * fade(earlier, REPEATED_DETAIL_FADE) * flood,
+            Part::None if copies > 1.0 => COPY / copies * flood,
+            Part::None => fade(shapes, SHAPE_FADE) * fade(kin, FAMILY_FADE) * flood,
+        };
+    }
+}
