@@ -24,6 +24,8 @@ const HOLD_BYTES: usize = 512 * 1024;
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 /// Stall reports may use this fraction of what is left of the hard limits.
 const STALL_SHARE: usize = 4;
+/// A start with more progress lines or passing tests than this is that of a long run, not a short one.
+const MAX_ECHOED_ROUTINE_LINES: usize = 10;
 
 #[derive(Default)]
 pub(crate) struct Summary<'o> {
@@ -117,7 +119,7 @@ impl<'o> Summary<'o> {
         }
         let has_evidence = || match &mut self.reader {
             Some((reader, _)) => reader.holds_evidence(),
-            None => log::has_error(&self.held[self.echoed_bytes..]),
+            None => log::kinds(&self.held[self.echoed_bytes..]).iter().any(|kind| kind.is_error()),
         };
         if !self.backoff.is_due(has_evidence) {
             return;
@@ -126,7 +128,8 @@ impl<'o> Summary<'o> {
         if self.reader.is_none() {
             let format = self.recognise(options, false);
             // What may yet go out byte for byte is shown as it stands.
-            let may_pass = self.is_short(options)
+            let routine_lines = || log::kinds(&self.held).iter().filter(|kind| kind.is_routine()).count();
+            let may_pass = (self.is_short(options) && routine_lines() <= MAX_ECHOED_ROUTINE_LINES)
                 || format.is_some_and(|format| {
                     content::stays_whole(format, &self.held, Budget::limits(options), options)
                 });

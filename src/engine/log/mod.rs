@@ -24,7 +24,7 @@ use self::pool::Pool;
 use super::Options;
 use super::page::{Budget, Page};
 use super::reader::Reader;
-use super::signal::classify;
+use super::signal::{Kind, classify};
 use super::text::lines::Position;
 use super::text::overlong::Overlong;
 use super::text::screen::{Line, Screen};
@@ -113,12 +113,12 @@ impl Reader for LogReader<'_> {
     }
 }
 
-/// Whether any line of `text` reports an error.
-pub(crate) fn has_error(text: &[u8]) -> bool {
-    let mut found = false;
+/// The kind of each line of a short `text`.
+pub(crate) fn kinds(text: &[u8]) -> Vec<Kind> {
+    let mut kinds = Vec::new();
     let mut screen = Screen::new(&[], Position { line: 1, byte: 0 });
-    let mut each = |line: Line| found |= classify(line.text).kind.is_error();
+    let mut each = |line: Line| kinds.push(classify(line.text).kind);
     screen.push(text, &mut each);
     screen.finish(&mut each);
-    found
+    kinds
 }

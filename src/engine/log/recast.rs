@@ -24,12 +24,11 @@ pub(super) fn recast(pool: &mut Pool) {
             }
             // A message that points into the source is a diagnostic, whatever its words.
             (Kind::Frame, Some(above))
-                if layout::is_pointer(text) && !matches!(above.kind, Kind::Warning | Kind::Blank) =>
+                if layout::is_pointer(text)
+                    && matches!(above.kind, Kind::Plain | Kind::Doubt | Kind::Progress) =>
             {
-                if is_under(&above) || !above.kind.is_error() {
-                    pool.rows[index - 1].kind =
-                        if layout::is_note(pool.text(&above)) { Kind::Plain } else { Kind::Error };
-                }
+                pool.rows[index - 1].kind =
+                    if layout::is_note(pool.text(&above)) { Kind::Plain } else { Kind::Error };
             }
             // Some tools tag every line of a message, and its later lines are not errors of their own.
             (Kind::Error | Kind::Warning, Some(above)) if above.nth <= 2 || indent > 0 => {

@@ -54,7 +54,7 @@ fn own_ranks(pool: &Pool) -> Vec<u8> {
             _ if row.red => ERROR - 80,
             _ => ERROR - 120,
         };
-        nth.map_or(0, |nth| first.saturating_sub(nth.ilog2() as u8 * 24).max(1))
+        nth.map_or(0, |nth| first.saturating_sub((nth.ilog2() as u8).saturating_mul(24)).max(1))
     };
     pool.rows.iter().map(rank).collect()
 }

@@ -114,6 +114,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "build success": "[INFO] BUILD SUCCESS",
         "build succeeded": "Build succeeded.",
         "successfully installed": "Successfully installed flask-3.0.3",
+        "newly installed": "0 upgraded, 3 newly installed, 0 to remove",
         "built in": "✓ built in 2.1s",
     }
     Signal::Exit => {

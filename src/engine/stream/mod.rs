@@ -147,7 +147,8 @@ impl<'o> Stream<'o> {
         }
         self.folds.flush();
         self.folds.print_counts();
-        if !self.ends_in_newline {
+        // A last line with nothing visible keeps its newline, or it would vanish.
+        if !self.ends_in_newline && !matches!(self.folds.page.text[..], [b'\n'] | [.., b'\n', b'\n']) {
             self.folds.page.text.pop_if(|last| *last == b'\n');
         }
     }

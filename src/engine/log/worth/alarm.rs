@@ -7,7 +7,7 @@ use crate::engine::signal::Kind;
 
 /// The relevance of what follows the last failed step, and of a step that passed.
 const CLEAN_UP: f32 = 0.1;
-const OTHER_STEP: f32 = 0.15;
+const OTHER_STEP: f32 = 0.25;
 /// What is left of relevance above each command. A step's own tools print commands too.
 const ABOVE_COMMAND: f32 = 0.8;
 /// Relevance falls to this share far above a verdict, by this much a row.
@@ -29,7 +29,7 @@ const MANY_RED_ROWS: f32 = 300.0;
 
 /// The bonus of a step's first error, which is the likeliest cause of the rest.
 const PRIMACY: f32 = 1.0;
-const LATER_ERROR_FADE: f32 = 0.05;
+const LATER_ERROR_FADE: f32 = 0.03;
 const LATER_KIN_FADE: f32 = 0.35;
 const COMMON_ERROR_FADE: f32 = 0.03;
 const COMMON_DOUBT_FADE: f32 = 0.2;

@@ -23,7 +23,7 @@ const UP_SECTION_LOSS: f32 = 0.1;
 const UP_LOSS: f32 = 0.3;
 const UP_BANNER_LOSS: f32 = 0.7;
 
-const BEFORE_STEP_FAILED: f32 = 0.5;
+const BEFORE_STEP_FAILED: f32 = 0.65;
 const BEFORE_FAILED_END: f32 = 0.2;
 const LEAD_UP_LOSS: f32 = 0.05;
 const LEAD_UP_COMMAND_LOSS: f32 = 0.6;

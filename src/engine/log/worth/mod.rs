@@ -106,7 +106,8 @@ fn raise_verdicts(log: &Appraisal, worths: &mut [f32]) {
         floors.iter().zip(indices).for_each(|(floor, index)| worths[index] = worths[index].max(*floor));
     };
     if log.moment == Moment::Stall {
-        raise(&mut { latest }, &[ESSENTIAL, 1.0]);
+        raise(&mut latest.clone(), &[ESSENTIAL]);
+        raise(&mut latest.take(3).filter(|&index| !rows[index].kind.is_routine()), &[1.0, 1.0, 0.5]);
     } else if log.has(Kind::StepFailed) {
         raise(&mut of_kind(|kind| kind == Kind::StepFailed), &[5.0]);
         raise(&mut of_kind(|kind| kind == Kind::Title), &[0.6]);

@@ -10,13 +10,13 @@ use crate::engine::signal::Kind;
 
 /// All rare rows of a log share this much worth, so the more there are, the less each stands out.
 const RARITY_IN_FAILURE: f32 = 1.7;
-const RARITY_IN_SUCCESS: f32 = 1.0;
+const RARITY_IN_SUCCESS: f32 = 1.7;
 const RARITY_IF_UNCLEAR: f32 = 6.0;
 const RARITY_IN_SERVICE: f32 = 40.0;
 const COMMON_FADE: f32 = 0.2;
 
 const COPY: f32 = 0.3;
-const SHAPE_FADE: f32 = 0.2;
+const SHAPE_FADE: f32 = 0.15;
 const FAMILY_FADE: f32 = 0.1;
 /// Past this many rows, more of one shape or family are a flood.
 const FLOOD_OF_SHAPE: f32 = 12.0;
