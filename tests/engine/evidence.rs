@@ -1,0 +1,142 @@
+//! What counts as evidence, on logs made to hide it.
+
+use headroom::{Options, Patterns, estimate_tokens};
+
+use crate::harness::*;
+
+#[test]
+fn a_flood_of_one_error_never_pushes_out_another() {
+    let floods: [&dyn Fn(usize) -> String; 3] = [
+        &|number| format!("ERROR pool: connection {number} was refused"),
+        &|number| format!("ERROR pool: user {} was denied access", word(number)),
+        &|number| format!("2027-01-02 10:00:00 ERROR pool: user {} was denied access", word(number)),
+    ];
+    for flood in floods {
+        for place in [3, 20_000, 59_000] {
+            let other =
+                flood(0).split("pool:").next().unwrap().to_owned() + "pool: the disk has no space left";
+            let output =
+                summary(lines(60_000, |number| if number == place { other.clone() } else { flood(number) }));
+            assert_has(&output, &["the disk has no space left"]);
+            assert!(estimate_tokens(output.as_bytes()) < 1_600, "{output}");
+        }
+    }
+}
+
+#[test]
+fn an_error_keeps_its_block_however_much_follows() {
+    let block = "____ test_total ____\n\n    total = add(2, 2)\nE   assert 5 == 4\n\ntests/test_sum.py:9: AssertionError\n";
+    let noise = |offset: usize| {
+        lines(40_000, |number| {
+            format!("{} {} {}", word(number + offset), word(number * 7), word(number * 13))
+        })
+    };
+    assert_has(&summary(noise(0) + block + &noise(50_000)), &[block]);
+}
+
+#[test]
+fn errors_that_do_not_fit_are_counted() {
+    let input =
+        lines(3_000, |number| format!("error: {} {} {}", word(number), word(number * 7), word(number * 13)));
+    let output = summary(input);
+    assert!(output.contains("more error lines]") && estimate_tokens(output.as_bytes()) < 6_100, "{output}");
+}
+
+#[test]
+fn a_cause_needs_no_error_word() {
+    let passes = |from: usize| lines(300, |number| format!("copying {} to the image", word(from + number)));
+    let rare = passes(0) + "die Platte ist voll\n" + &passes(300);
+    assert_has(&summary(rare), &["die Platte ist voll"]);
+
+    let varied = |from: usize| {
+        lines(300, |number| format!("{} {} {}", word(from + number), word(number * 7), word(number * 13)))
+    };
+    assert_has(
+        &summary(varied(0) + "\x1b[31mディスクがいっぱいです\x1b[0m\n" + &varied(300)),
+        &["ディスクがいっぱいです"],
+    );
+    let step =
+        varied(0) + "the licence ran out\n##[error]Process completed with exit code 1.\n" + &varied(300);
+    assert_has(&summary(step), &["the licence ran out"]);
+}
+
+#[test]
+fn passing_tests_fold_even_when_named_after_errors() {
+    let tests = lines(200, |number| format!("test fails_with_error_{} ... ok", word(number)));
+    let output = summary(tests + "test result: ok. 200 passed; 0 failed\n");
+    assert_has(&output, &["lines of passing tests]", "200 passed; 0 failed"]);
+    assert!(output.lines().count() < 8, "{output}");
+}
+
+#[test]
+fn failures_alike_but_for_a_name_are_one_body() {
+    let output = summary(capture("pytest-same-failure"));
+    assert_eq!(output.matches("def label(parcel):").count(), 1, "{output}");
+    assert_eq!(output.matches("\nFAILED checks/").count(), 40, "{output}");
+}
+
+#[test]
+fn different_assertions_are_all_shown() {
+    let failure = |number: usize| {
+        format!("____ test_{} ____\n\n    check()\nE   assert {number} == 99\n", word(number))
+    };
+    let output = summary(compiling(200) + &lines(6, failure));
+    (0..6).for_each(|number| assert_has(&output, &[&format!("E   assert {number} == 99")]));
+}
+
+#[test]
+fn lint_is_grouped_with_errors_first_and_every_place() {
+    let file = |number: usize| {
+        let error = if number == 17 { "  9:2  error  'x' is not defined  no-undef\n" } else { "" };
+        format!(
+            "src/{}.js\n  {number}:1  warning  Unexpected var, use let or const instead  no-var\n  70:5  warning  Missing a semicolon at the end  semi\n{error}",
+            word(number)
+        )
+    };
+    let output = summary(lines(30, file));
+    assert_has(&output, &[&format!("messages by kind]\nsrc/{}.js\n  9:2  error", word(17)), "no-var [×30]"]);
+    (1..30).for_each(|number| assert_has(&output, &[&format!("src/{}.js {number}:1", word(number))]));
+}
+
+#[test]
+fn a_trace_keeps_the_users_frames_and_the_root_cause() {
+    let output = summary(capture("java-caused-by"));
+    assert_has(
+        &output,
+        &["Importer$Parcel.setShipped", "Caused by: java.time.DateTimeException", "library frames]"],
+    );
+    assert!(output.matches("at com.fasterxml").count() < 12, "{output}");
+}
+
+#[test]
+fn a_line_brings_its_heading() {
+    let suite = |name: &str, failure: &str| {
+        format!("{name}\n{}{failure}", lines(150, |number| format!("  ✓ handles {}", word(number))))
+    };
+    let output = summary(suite("cart", "") + &suite("checkout", "  ✕ adds the tax\n") + &suite("login", ""));
+    let heading =
+        output[..output.find("✕").unwrap()].lines().rfind(|line| line.starts_with(char::is_alphabetic));
+    assert_eq!(heading, Some("checkout"), "{output}");
+}
+
+#[test]
+fn the_users_rules_keep_and_drop_and_keep_wins() {
+    let input = compiling(300) + "error: secret one\nerror: secret two\nerror: plain\n";
+    let (keep, drop) = (Patterns::new(&["v1.0.150$", "two"]).unwrap(), Patterns::new(&["secret"]).unwrap());
+    for strip_progress in [false, true] {
+        let output = filtered(
+            &input,
+            &Options { keep: keep.clone(), drop: drop.clone(), strip_progress, ..Options::default() },
+        );
+        assert_has(&output, &["v1.0.150\n", "secret two", "error: plain"]);
+        assert!(!output.contains("secret one"), "{output}");
+    }
+}
+
+#[test]
+fn a_repeated_line_is_counted_in_place() {
+    assert_has(
+        &summary("start\n".to_owned() + &"error: lock is held\n".repeat(500)),
+        &["error: lock is held\n[… 3-501: the line above, 499 more times]"],
+    );
+}

@@ -1,0 +1,12 @@
+//! The promises of the filter, tested through the library.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod captures;
+mod evidence;
+mod following;
+mod harness;
+mod promises;
+mod stalls;
+mod streaming;
+mod terminal;
