@@ -1,0 +1,137 @@
+//! The reader for every kind whose rows are its lines.
+//!
+//! It removes colour, shortens overlong lines and applies the user's rules, so that a `Shape` only has to
+//! rank lines and write them.
+
+use super::line::{ESCAPE, strip_colour};
+use super::rows::{MAX_HELD_BYTES, Mark, Priority, Rank, Row, Rows, Span};
+use super::strays::Strays;
+use crate::engine::Options;
+use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::reader::Reader;
+use crate::engine::text::clip::Origin;
+use crate::engine::text::lines::{Lines, Piece, Position};
+use crate::engine::text::overlong::Overlong;
+
+pub(super) enum Verdict<T> {
+    Row(Mark<T>),
+    /// Layout that says nothing, such as a blank line.
+    Layout,
+    Stray,
+}
+
+pub(super) trait Shape {
+    /// What the shape remembers about a row. The default stands for a stray.
+    type Detail: Default;
+    const STRATEGY: &'static str;
+    /// How many of the last rows are held for `tail`: a power of two.
+    const TAIL_ROWS: usize = 2;
+    /// Whether a CR at the end of a line is part of the content.
+    const KEEPS_RETURNS: bool = false;
+
+    /// Judges the line that follows `rows`.
+    fn read(&mut self, line: &[u8], rows: &mut Rows<Self::Detail>) -> Verdict<Self::Detail>;
+
+    /// The least priority of a row that is `from_end` rows before the last.
+    fn tail(from_end: u64) -> Option<Priority> {
+        Some(Priority::nth(Rank::Edge, from_end + 1))
+    }
+
+    fn page(&mut self, rows: &mut Rows<Self::Detail>, limits: Budget, options: &Options) -> Page;
+}
+
+/// Adds a row's text as a line, shortened if it is much longer than `target_bytes`.
+pub(super) fn write_row<T>(page: &mut Page, row: &Row<T>, target_bytes: usize, options: &Options) {
+    page.clipped_line(
+        &row.text,
+        target_bytes,
+        Origin { line: row.span.start.line, byte: None },
+        &options.keep,
+    );
+}
+
+pub(super) struct ByLine<'o, S: Shape> {
+    lines: Lines,
+    intake: Intake<'o, S>,
+}
+
+struct Intake<'o, S: Shape> {
+    options: &'o Options,
+    shape: S,
+    rows: Rows<S::Detail>,
+    strays: Strays<'o>,
+    overlong: Overlong,
+    /// The first part that was cut from an overlong line.
+    cut: Option<Omission>,
+    /// Spares a search in each line of input that has no colour.
+    has_escapes: bool,
+    plain: Vec<u8>,
+}
+
+impl<'o, S: Shape + 'o> ByLine<'o, S> {
+    pub(super) fn boxed(shape: S, start: Position, options: &'o Options) -> Box<dyn Reader + 'o> {
+        let intake = Intake {
+            options,
+            shape,
+            rows: Rows::new(S::TAIL_ROWS, MAX_HELD_BYTES),
+            strays: Strays::default(),
+            overlong: Overlong::default(),
+            cut: None,
+            has_escapes: false,
+            plain: Vec::new(),
+        };
+        Box::new(Self { lines: Lines::starting_at(start), intake })
+    }
+}
+
+impl<S: Shape> Intake<'_, S> {
+    #[inline]
+    fn take(&mut self, piece: Piece) {
+        if self.strays.forwards(piece) {
+            return;
+        }
+        let Some((line, cut)) = self.overlong.join(piece.into(), &self.options.keep) else { return };
+        self.cut = self.cut.or(cut);
+        let end = Position { byte: piece.start.byte + piece.text.len() as u64, ..piece.start };
+        let start = Position { byte: line.origin.byte.unwrap_or(piece.start.byte), ..piece.start };
+        let mut text = line.text;
+        if self.has_escapes && text.contains(&ESCAPE) {
+            self.plain.clear();
+            strip_colour(text, &mut self.plain);
+            text = &self.plain;
+        }
+        let bare = text.strip_suffix(b"\r").unwrap_or(text);
+        let mut mark = match self.shape.read(bare, &mut self.rows) {
+            Verdict::Layout => return,
+            Verdict::Row(mark) => {
+                self.strays.end_run();
+                mark
+            }
+            Verdict::Stray => {
+                let next = Position { line: end.line + 1, byte: end.byte + 1 };
+                Mark { priority: self.strays.rank(bare, next, self.options), ..Mark::default() }
+            }
+        };
+        mark.priority = mark.priority.by_rules(bare, self.options);
+        self.rows.add(if S::KEEPS_RETURNS { text } else { bare }, Span { start, end }, mark);
+    }
+}
+
+impl<S: Shape> Reader for ByLine<'_, S> {
+    fn push(&mut self, bytes: &[u8]) {
+        self.intake.has_escapes |= memchr::memchr(ESCAPE, bytes).is_some();
+        self.lines.push(bytes, |piece| self.intake.take(piece));
+    }
+
+    fn finish(&mut self, limits: Budget, failed: bool) -> Page {
+        self.lines.finish(|piece| self.intake.take(piece));
+        let Intake { options, shape, rows, strays, cut, .. } = &mut self.intake;
+        rows.close(S::tail);
+        let mut page = strays.finish(limits, failed, |limits| shape.page(rows, limits, options));
+        page.omission = page.omission.or(*cut);
+        if page.text.is_empty() {
+            page.marker("blank lines");
+        }
+        Page { strategy: S::STRATEGY, ..page }
+    }
+}

@@ -1,0 +1,269 @@
+//! Ranks the rows of a table or a JSON array by their values: errors, rare values and outliers.
+//!
+//! While rows stream by, one that may turn out rare is ranked as such, so that it is held. At the end the
+//! held rows are judged again, against the whole. Memory is `MAX_COLUMNS` times `MAX_VALUES` small entries.
+
+mod trouble;
+
+use self::trouble::{Role, Trouble};
+use super::rows::{Priority, Rank, Row, Rows};
+use super::select::Several;
+use crate::engine::signal::words::{mix_span, shape};
+
+const MAX_COLUMNS: usize = 96;
+/// A column with more values than this is free text or an id, where no value is rare.
+const MAX_VALUES: usize = 64;
+const FIRST_ROWS: u64 = 3;
+/// This many rows of one kind outrank further rows of any kind.
+const ROWS_PER_KIND: u32 = 3;
+const MAX_RARE_ROWS: usize = 24;
+/// A value is rare when the commonest of its column is this many times as frequent.
+const RARITY: u32 = 20;
+/// A column with this few values gets one row shown for each.
+const MAX_CATEGORIES: usize = 8;
+const OUTLIER_VARIANCES: f64 = 25.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Counting {
+    #[default]
+    Values,
+    /// Sentences that are alike but for their numbers.
+    Shapes,
+    Nothing,
+}
+
+struct Value {
+    hash: u64,
+    count: u32,
+    trouble: Trouble,
+    first_row: u64,
+}
+
+#[derive(Default)]
+struct Column {
+    name_hash: u64,
+    role: Role,
+    counting: Counting,
+    values: Vec<Value>,
+    seen: u32,
+    numbers: Spread,
+}
+
+/// Sums of the numbers in a column, measured from the first so that large ones keep their precision.
+#[derive(Default)]
+struct Spread {
+    origin: f64,
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl Spread {
+    fn add(&mut self, number: f64) {
+        if self.count == 0.0 {
+            self.origin = number;
+        }
+        let offset = number - self.origin;
+        (self.count, self.sum, self.squares) =
+            (self.count + 1.0, self.sum + offset, self.squares + offset * offset);
+    }
+
+    /// The squared distance from the mean in variances, if that makes `number` an outlier.
+    fn excess(&self, number: f64) -> Option<f64> {
+        let distance = ((number - self.origin) * self.count - self.sum).powi(2);
+        let variance = self.count * self.squares - self.sum * self.sum;
+        (distance > OUTLIER_VARIANCES * variance && variance > 0.0).then(|| distance / variance)
+    }
+}
+
+/// Reads a plain decimal, nearly: it is only compared, never printed.
+#[inline]
+fn number(text: &[u8]) -> Option<f64> {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let (mut whole, mut scale) = (0_i64, 0.0);
+    for &byte in Some(digits).filter(|digits| (1..=18).contains(&digits.len()))? {
+        match byte {
+            b'0'..=b'9' => (whole, scale) = (whole * 10 + i64::from(byte - b'0'), scale * 0.1),
+            b'.' if scale == 0.0 => scale = 1.0,
+            _ => return None,
+        }
+    }
+    let size = whole as f64 * if scale == 0.0 { 1.0 } else { scale };
+    Some(if digits.len() < text.len() { -size } else { size })
+}
+
+impl Column {
+    #[inline(always)]
+    fn hash(&self, value: &[u8]) -> u64 {
+        if self.counting == Counting::Shapes { shape(value) } else { mix_span(0, value, 0, value.len()) }
+    }
+
+    #[cold]
+    fn learn(&mut self, value: &[u8], hash: u64, row: u64) -> Trouble {
+        let trouble = self.role.judge(value);
+        if self.values.len() < MAX_VALUES {
+            self.values.push(Value { hash, count: 1, trouble, first_row: row });
+        } else if self.counting == Counting::Values {
+            let is_text = self.role == Role::Message || (value.contains(&b' ') && !value[0].is_ascii_digit());
+            self.counting = if is_text { Counting::Shapes } else { Counting::Nothing };
+            self.values.clear();
+        } else {
+            (self.counting, self.values) = (Counting::Nothing, Vec::new());
+        }
+        trouble
+    }
+
+    /// How much `value` stands out from the whole column. The lowest stands out most.
+    fn rarity(&self, value: &[u8], row: u64) -> Option<u32> {
+        const REPRESENTATIVE: u32 = 1_000;
+        if self.counting == Counting::Nothing {
+            return number(value)
+                .and_then(|number| self.numbers.excess(number))
+                .map(|excess| (500.0 / excess) as u32);
+        }
+        let hash = self.hash(value);
+        let found = self.values.iter().find(|known| known.hash == hash)?;
+        let commonest = self.values.iter().map(|known| known.count).max()?;
+        let is_first = found.first_row == row;
+        if found.count.saturating_mul(RARITY) <= commonest {
+            return Some(if is_first {
+                found.count.min(REPRESENTATIVE)
+            } else {
+                found.count.saturating_mul(RARITY)
+            });
+        }
+        (is_first && self.values.len() <= MAX_CATEGORIES && found.count > 1).then_some(REPRESENTATIVE)
+    }
+}
+
+/// What the cells of one row have shown so far.
+#[derive(Clone, Copy)]
+struct Reading {
+    trouble: Trouble,
+    /// How often the least frequent of its values has been seen.
+    least_seen: u32,
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self { trouble: Trouble::None, least_seen: u32::MAX }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Columns {
+    columns: Vec<Column>,
+    /// Where the next cell's column probably is.
+    expected: usize,
+    reading: Reading,
+    rows: u64,
+}
+
+impl Columns {
+    /// The number of the column called `name`, which is new if there is room.
+    #[inline(always)]
+    pub(super) fn named(&mut self, name: &[u8]) -> usize {
+        let name_hash = mix_span(0, name, 0, name.len());
+        let at = match self.columns.get(self.expected) {
+            Some(column) if column.name_hash == name_hash => self.expected,
+            _ => self
+                .columns
+                .iter()
+                .position(|column| column.name_hash == name_hash)
+                .unwrap_or_else(|| self.add(name)),
+        };
+        self.expected = at + 1;
+        at
+    }
+
+    /// Adds a column. Past the cap the last one stands for all the others, and counts nothing.
+    #[cold]
+    pub(super) fn add(&mut self, name: &[u8]) -> usize {
+        let is_full = self.columns.len() >= MAX_COLUMNS;
+        let counting = if is_full { Counting::Nothing } else { Counting::Values };
+        self.columns.truncate(MAX_COLUMNS);
+        let (name_hash, seen) = (mix_span(0, name, 0, name.len()), if is_full { u32::MAX } else { 0 });
+        self.columns.push(Column { name_hash, role: Role::of(name), counting, seen, ..Column::default() });
+        self.columns.len() - 1
+    }
+
+    /// Counts one cell of the current row. `value` has no quotes.
+    #[inline(always)]
+    pub(super) fn count(&mut self, column: usize, value: &[u8]) {
+        let Some(column) = self.columns.get_mut(column) else { return };
+        column.seen = column.seen.saturating_add(1);
+        let (trouble, seen) = if column.counting == Counting::Nothing {
+            let is_outlier = number(value).is_some_and(|number| {
+                column.numbers.add(number);
+                column.numbers.excess(number).is_some()
+            });
+            let trouble = if column.role == Role::Plain { Trouble::None } else { column.role.judge(value) };
+            (trouble, if is_outlier { ROWS_PER_KIND } else { column.seen })
+        } else {
+            let hash = column.hash(value);
+            match column.values.iter_mut().find(|known| known.hash == hash) {
+                Some(known) => {
+                    known.count = known.count.saturating_add(1);
+                    (known.trouble, known.count)
+                }
+                None => (column.learn(value, hash, self.rows), 1),
+            }
+        };
+        self.reading = Reading {
+            trouble: self.reading.trouble.max(trouble),
+            least_seen: self.reading.least_seen.min(seen),
+        };
+    }
+
+    /// Ends the current row, which is row `index` of its `Rows`. Returns its priority and whether it is an error.
+    #[inline]
+    pub(super) fn end_row(&mut self, index: u64) -> (Priority, bool) {
+        let Reading { trouble, least_seen } = std::mem::take(&mut self.reading);
+        (self.rows, self.expected) = (index + 1, 0);
+        let priority = match trouble {
+            Trouble::Error if least_seen <= ROWS_PER_KIND => Priority(Rank::Error, least_seen),
+            Trouble::Error => Priority(Rank::Main, least_seen),
+            _ if index < FIRST_ROWS => Priority::nth(Rank::Edge, index),
+            Trouble::Warning if least_seen <= ROWS_PER_KIND => Priority(Rank::Stray, least_seen),
+            _ if least_seen <= ROWS_PER_KIND => Priority(Rank::Rare, least_seen),
+            Trouble::Warning => Priority(Rank::Filler, 0),
+            Trouble::None => Priority::nth(Rank::Filler, index),
+        };
+        (priority, trouble == Trouble::Error)
+    }
+
+    /// Tells the index of the row whose cells come next.
+    #[inline]
+    pub(super) fn start_row(&mut self, index: u64) {
+        self.rows = index;
+    }
+
+    /// How much a cell of row `index` stands out, once all rows are counted. The lowest stands out most.
+    pub(super) fn rarity(&self, column: usize, value: &[u8], index: u64) -> Option<u32> {
+        let column = self.columns.get(column)?;
+        let is_seldom_there = u64::from(column.seen) * u64::from(RARITY) <= self.rows;
+        is_seldom_there.then(|| column.seen.saturating_mul(2)).or_else(|| column.rarity(value, index))
+    }
+}
+
+/// Ranks the ordinary rows anew. `rarity` gives the least `Columns::rarity` of a row's cells.
+pub(super) fn rank_rare_rows<T>(rows: &mut Rows<T>, mut rarity: impl FnMut(&Row<T>) -> Option<u32>) {
+    let mut rare = Vec::new();
+    for (at, row) in rows.held.iter_mut().enumerate() {
+        if row.mark.priority.0 == Rank::Rare {
+            row.mark.priority = Priority::nth(Rank::Filler, row.index);
+        }
+        if row.mark.priority.0 == Rank::Filler {
+            rare.extend(rarity(row).map(|rarity| (rarity, at)));
+        }
+    }
+    rare.sort_unstable();
+    for &(rarity, at) in rare.iter().take(MAX_RARE_ROWS) {
+        rows.held[at].mark.priority = Priority(Rank::Rare, rarity);
+    }
+}
+
+/// Says what a gap held.
+pub(super) fn describe(rows: Several, errors: u64) -> String {
+    if errors == 0 { rows.to_string() } else { format!("{rows}, {errors} with errors") }
+}
