@@ -1,0 +1,248 @@
+//! Turns the tags and text of a page into lines of Markdown.
+//!
+//! Only the current line is held, and it is ended when it reaches `MAX_LINE_BYTES`.
+
+use bstr::ByteSlice;
+
+use super::scan::Tag;
+use crate::engine::content::rows::Span;
+use crate::engine::text::lines::Position;
+
+const MAX_LINE_BYTES: usize = 4 * 1024;
+const MAX_LINK_BYTES: usize = 200;
+const MAX_LIST_DEPTH: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Markdown {
+    line: Vec<u8>,
+    /// Where the line's text comes from. `None` while it has only marks.
+    span: Option<Span>,
+    has_space: bool,
+    /// Where the text of the open link or code span starts in `line`, and the link's target.
+    link: Option<usize>,
+    target: Vec<u8>,
+    code: Option<usize>,
+    /// For each open list, the number of its last item if it is numbered.
+    lists: Vec<Option<usize>>,
+    in_pre: bool,
+    /// Outside `html`, as with HTTP headers or a later error, lines stay lines.
+    in_page: bool,
+    in_heading: bool,
+    /// The cells of the open table row.
+    cells: Option<usize>,
+    is_first_row: bool,
+    decoded: Vec<u8>,
+}
+
+/// Appends `text` with its character references replaced.
+fn decode(mut text: &[u8], out: &mut Vec<u8>) {
+    const COMMON: [(&str, u8); 7] = [
+        ("&lt;", b'<'),
+        ("&gt;", b'>'),
+        ("&amp;", b'&'),
+        ("&quot;", b'"'),
+        ("&#39;", b'\''),
+        ("&#x27;", b'\''),
+        ("&nbsp;", b' '),
+    ];
+    while let Some(at) = text.find_byte(b'&') {
+        out.extend_from_slice(&text[..at]);
+        let name =
+            text[at + 1..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'#').count();
+        let (reference, rest) =
+            text[at..].split_at(1 + name + usize::from(text.get(at + 1 + name) == Some(&b';')));
+        match COMMON.iter().find(|(name, _)| name.as_bytes() == reference) {
+            Some(&(_, byte)) => out.push(byte),
+            None => html5gum::Tokenizer::new(reference).flatten().for_each(|token| {
+                if let html5gum::Token::String(string) = token {
+                    out.extend_from_slice(&string);
+                }
+            }),
+        }
+        text = rest;
+    }
+    out.extend_from_slice(text);
+}
+
+impl Markdown {
+    pub(super) fn end_line(&mut self, emit: &mut impl FnMut(&[u8], Span)) {
+        if let Some(span) = self.span.take() {
+            emit(self.line.trim_ascii_end(), span);
+        }
+        self.line.clear();
+        (self.has_space, self.link, self.code) = (false, None, None);
+    }
+
+    #[inline]
+    pub(super) fn text(&mut self, raw: &[u8], start: Position, emit: &mut impl FnMut(&[u8], Span)) {
+        let is_verbatim = self.in_pre || !self.in_page;
+        if is_verbatim && raw == b"\n" {
+            return self.end_line(emit);
+        }
+        let words = raw.trim_ascii();
+        if words.is_empty() && !is_verbatim {
+            self.has_space = true;
+            return;
+        }
+        let mut decoded = std::mem::take(&mut self.decoded);
+        let mut text = if is_verbatim { raw } else { words };
+        if text.contains(&b'&') {
+            decoded.clear();
+            decode(text, &mut decoded);
+            text = &decoded;
+        }
+        // The sign that links to a heading is not part of it.
+        let is_anchor = self.in_heading
+            && self.span.is_some()
+            && ["¶", "#", "§", "\u{f0c1}"].iter().any(|sign| text == sign.as_bytes());
+        if !is_anchor && text != "§".as_bytes() {
+            self.has_space |= !is_verbatim && raw[0].is_ascii_whitespace();
+            self.write_space();
+            self.line.extend_from_slice(text);
+            self.has_space = !is_verbatim && raw[raw.len() - 1].is_ascii_whitespace();
+            let end = Position { byte: start.byte + raw.len() as u64, ..start };
+            if !words.is_empty() {
+                self.span.get_or_insert(Span { start, end }).end = end;
+            }
+        }
+        self.decoded = decoded;
+        if self.line.len() > MAX_LINE_BYTES {
+            self.end_line(emit);
+        }
+    }
+
+    fn write_space(&mut self) {
+        if std::mem::take(&mut self.has_space) && self.line.last().is_some_and(|&last| last != b' ') {
+            self.line.push(b' ');
+        }
+    }
+
+    #[inline]
+    pub(super) fn tag(&mut self, tag: Tag, at: Position, emit: &mut impl FnMut(&[u8], Span)) {
+        self.in_page = !(tag.is_end && tag.name == b"html");
+        match tag.name {
+            b"span" => {}
+            b"pre" if self.cells.is_none() => {
+                self.end_line(emit);
+                if self.in_pre == tag.is_end {
+                    emit(b"```", Span { start: at, end: at });
+                }
+                self.in_pre = !tag.is_end;
+            }
+            b"br" | b"div" if self.in_pre => self.end_line(emit),
+            _ if self.in_pre => {}
+            b"a" => self.link(tag),
+            b"code" | b"kbd" | b"tt" => self.code(tag),
+            b"img" => {
+                if let Some((_, alt)) = tag.attributes().find(|(name, alt)| *name == b"alt" && alt.contains(&b' ')) {
+                    self.text(&[b" ![", alt, b"] "].concat(), at, emit);
+                }
+            }
+            b"table" | b"tr" | b"td" | b"th" => self.table(tag, emit),
+            b"p" | b"div" | b"br" | b"li" if self.cells.is_some() || self.in_heading => self.has_space = true,
+            &[b'h', level @ b'1'..=b'6'] => self.heading(tag, usize::from(level - b'0'), emit),
+            b"title" => self.heading(tag, 1, emit),
+            b"ul" | b"ol" | b"li" => self.list(tag, emit),
+            b"p" | b"div" | b"br" | b"hr" | b"dt" | b"dd" | b"section" | b"article" | b"main" | b"header" | b"footer"
+            | b"aside" | b"blockquote" | b"figure" | b"figcaption" | b"caption" | b"summary" | b"details" | b"html"
+                // A list's bullet waits for the text of its first paragraph.
+                if self.span.is_some() => self.end_line(emit),
+            _ => {}
+        }
+        if self.line.len() > MAX_LINE_BYTES {
+            self.end_line(emit);
+        }
+    }
+
+    fn heading(&mut self, tag: Tag, level: usize, emit: &mut impl FnMut(&[u8], Span)) {
+        self.end_line(emit);
+        // A table with headings in it is the layout of the page.
+        (self.in_heading, self.cells) = (!tag.is_end, None);
+        if !tag.is_end {
+            self.line.extend(std::iter::repeat_n(b'#', level).chain([b' ']));
+        }
+    }
+
+    /// Only links that lead away from the page's own folder keep their target.
+    fn link(&mut self, tag: Tag) {
+        if let Some(start) =
+            self.link.take().filter(|&start| start < self.line.len() && !self.line.ends_with(&self.target))
+        {
+            self.line.insert(start, b'[');
+            self.line.extend_from_slice(b"](");
+            self.line.extend_from_slice(&self.target);
+            self.line.push(b')');
+        }
+        let leads_away = |target: &[u8]| {
+            (target.starts_with(b"http") || target.starts_with(b"/")) && target.len() <= MAX_LINK_BYTES
+        };
+        if !self.in_heading
+            && self.code.is_none()
+            && let Some((_, target)) = tag.attributes().find(|(name, _)| *name == b"href")
+            && leads_away(target)
+        {
+            self.write_space();
+            self.link = Some(self.line.len());
+            self.target.clear();
+            decode(target, &mut self.target);
+        }
+    }
+
+    fn code(&mut self, tag: Tag) {
+        if !tag.is_end {
+            self.write_space();
+            self.code.get_or_insert(self.line.len());
+        } else if let Some(start) = self.code.take().filter(|&start| start < self.line.len()) {
+            self.line.insert(start, b'`');
+            self.line.push(b'`');
+        }
+    }
+
+    fn list(&mut self, tag: Tag, emit: &mut impl FnMut(&[u8], Span)) {
+        if self.cells.is_some() {
+            return;
+        }
+        self.end_line(emit);
+        match (tag.name, tag.is_end) {
+            (b"li", true) => {}
+            (b"li", false) => {
+                self.line.extend(std::iter::repeat_n(b' ', 2 * self.lists.len().saturating_sub(1)));
+                match self.lists.last_mut() {
+                    Some(Some(number)) => {
+                        *number += 1;
+                        self.line.extend_from_slice(format!("{number}. ").as_bytes());
+                    }
+                    _ => self.line.extend_from_slice(b"- "),
+                }
+            }
+            (_, true) => _ = self.lists.pop(),
+            (name, false) if self.lists.len() < MAX_LIST_DEPTH => {
+                self.lists.push((name == b"ol").then_some(0))
+            }
+            _ => {}
+        }
+    }
+
+    fn table(&mut self, tag: Tag, emit: &mut impl FnMut(&[u8], Span)) {
+        if matches!(tag.name, b"td" | b"th") {
+            if !tag.is_end {
+                self.line.push(b'|');
+                self.cells = Some(self.cells.unwrap_or(0) + 1);
+            }
+            self.has_space = false;
+            return;
+        }
+        let row = self.cells.take().zip(self.span);
+        self.line.extend(row.map(|_| b'|'));
+        self.end_line(emit);
+        if let Some((cells, span)) = row
+            && std::mem::take(&mut self.is_first_row)
+        {
+            emit(
+                &[&b"|-".repeat(cells.min(MAX_LINE_BYTES))[..], b"|"].concat(),
+                Span { start: span.end, ..span },
+            );
+        }
+        self.is_first_row |= tag.name == b"table";
+    }
+}
