@@ -1,14 +1,26 @@
-//! Content that the reader asked to see.
+//! Content that the reader asked to see: complete up to the ceiling, and past it shrunk by its structure.
+//!
+//! `recognise` names the kind. Each kind cuts its input into `rows` and ranks them, `select` finds the best
+//! rows that fit, and the kind writes them with a marker for each gap. Most kinds are a `Shape` that
+//! `by_line` feeds. Lines that do not belong, such as a traceback after the data, are `strays`.
 
+mod by_line;
+mod columns;
 mod diff;
+mod html;
 mod json;
 mod line;
 mod list;
 mod outline;
 mod recognise;
+mod rows;
 mod search;
+mod select;
+mod strays;
 mod table;
 
+use self::by_line::ByLine;
+use self::recognise::Sample;
 pub(crate) use self::recognise::recognise;
 use super::log::LogReader;
 use super::page::Budget;
@@ -18,15 +30,31 @@ use super::{Format, Options};
 
 /// Whether `text` goes out byte for byte without being read.
 pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: &Options) -> bool {
-    format != Format::Log && limits.or_ceiling(options.content_tokens).holds(text)
+    match format {
+        Format::Code | Format::Text | Format::Table => limits.or_ceiling(options.content_tokens).holds(text),
+        Format::Diff => limits.or_ceiling(diff::ceiling_tokens(options)).holds(text),
+        Format::Log | Format::Json | Format::Search | Format::List | Format::Html => false,
+    }
 }
 
 /// The reader for `format`. `sample` is pushed next, and starts at `start` in the original.
 pub(crate) fn open<'o>(
-    _format: Format,
+    format: Format,
     sample: &[u8],
     start: Position,
     options: &'o Options,
 ) -> Box<dyn Reader + 'o> {
-    Box::new(LogReader::new(sample, start, options))
+    let lines = || Sample::of(sample);
+    match format {
+        Format::Log => Box::new(LogReader::new(sample, start, options)),
+        Format::Json => json::open(sample, start, options),
+        Format::Html => Box::new(html::HtmlReader::new(start, options)),
+        Format::Diff => ByLine::boxed(diff::Diff::default(), start, options),
+        Format::Search => ByLine::boxed(search::Search::new(&lines()), start, options),
+        Format::List => ByLine::boxed(list::List::default(), start, options),
+        Format::Table => ByLine::boxed(table::Table::new(&lines()), start, options),
+        Format::Code | Format::Text => {
+            ByLine::boxed(outline::Outline::new(format, lines().has_gutter()), start, options)
+        }
+    }
 }

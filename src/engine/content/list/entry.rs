@@ -6,7 +6,7 @@ use crate::engine::content::line::has_extension;
 
 /// The part that a line plays. Offsets are into the line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Form {
+pub(in crate::engine::content) enum Form {
     /// A path, which starts after any status such as `modified:` or `??`.
     Path { start: usize },
     /// A line of `ls -l`, whose mode, links, owner and group end at `owner_end`.

@@ -1,10 +1,18 @@
-//! Listings of files.
+//! Listings of files: `find`, `ls -l`, `tree` and `git status`.
+//!
+//! Past the budget, shallow entries outrank deep ones and the first of a directory outrank the rest.
 
 mod entry;
+mod write;
 
 use self::entry::{Form, form};
+use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
 use super::recognise::Sample;
+use super::rows::{Mark, Priority, Rank, Rows};
+use super::select::{Item, Selection};
+use crate::engine::Options;
+use crate::engine::page::{Budget, Page};
 
 pub(super) fn looks_like(sample: &Sample) -> bool {
     let mut entries = 0;
@@ -27,4 +35,86 @@ pub(super) fn looks_like(sample: &Sample) -> bool {
         }
     });
     is_listed && entries * 5 >= sample.lines.len() * 2 && !sample.ends_in_verdict()
+}
+
+#[derive(Default)]
+pub(super) struct List {
+    previous_path: Vec<u8>,
+    /// The depth of the directory that the last heading named.
+    heading_depth: u64,
+    /// Entries since the directory, the heading or the status last changed.
+    siblings: u64,
+    follows_heading: bool,
+}
+
+fn depth(path: &[u8]) -> u64 {
+    path.iter().filter(|&&byte| byte == b'/').count() as u64
+}
+
+impl List {
+    /// The depth at which `line` parts from the path before it, so that the first of each directory is shallow.
+    #[inline]
+    fn branching_depth(&mut self, line: &[u8], start: usize) -> u64 {
+        let shared = write::shared_bytes(line, &self.previous_path);
+        if shared < start || (start == 0 && line[shared..].contains(&b'/')) {
+            self.siblings = 0;
+        }
+        self.previous_path.clear();
+        self.previous_path.extend_from_slice(line);
+        if start == 0 { depth(&line[..shared]) } else { 0 }
+    }
+}
+
+impl Shape for List {
+    type Detail = Form;
+    const STRATEGY: &'static str = "listing";
+
+    #[inline]
+    fn read(&mut self, line: &[u8], _: &mut Rows<Form>) -> Verdict<Form> {
+        const SIBLINGS_PER_LEVEL: u64 = 12;
+        let form = form(line);
+        let follows_heading = std::mem::replace(&mut self.follows_heading, form == Form::Heading);
+        let depth = match form {
+            Form::Other if line.trim_ascii().is_empty() => return Verdict::Layout,
+            Form::Other if !follows_heading => return Verdict::Stray,
+            Form::Heading => {
+                (self.heading_depth, self.siblings) = (depth(line), 0);
+                return Verdict::Row(Mark::new(
+                    Priority::nth(Rank::Main, self.heading_depth),
+                    [false; 2],
+                    form,
+                ));
+            }
+            Form::Path { start } => self.branching_depth(line, start),
+            // An entry must never outlast the branch that it hangs from.
+            Form::Branch { depth, .. } => {
+                self.siblings = 0;
+                depth as u64
+            }
+            Form::Long { .. } | Form::Other => 0,
+        };
+        self.siblings += 1;
+        let level = self.heading_depth + 1 + depth + self.siblings / SIBLINGS_PER_LEVEL;
+        Verdict::Row(Mark::new(Priority::nth(Rank::Main, level), [form != Form::Other, false], form))
+    }
+
+    /// A last entry would stand under another's heading. A closing count is a stray, and stays anyway.
+    fn tail(_: u64) -> Option<Priority> {
+        None
+    }
+
+    fn page(&mut self, rows: &mut Rows<Form>, limits: Budget, options: &Options) -> Page {
+        rows.raise_headings(|row| match row.mark.detail {
+            Form::Heading => Some(0),
+            Form::Branch { depth, .. } => Some(depth),
+            Form::Path { .. } | Form::Long { .. } => Some(usize::MAX),
+            Form::Other => None,
+        });
+        let budget = limits.or_ceiling(options.content_tokens);
+        let write = |items: &[Item<Form>]| write::page(items, options);
+        let selection = Selection::of(rows);
+        selection
+            .all(Rank::Spare, budget, write)
+            .unwrap_or_else(|| selection.best_page(budget, budget, write))
+    }
 }

@@ -1,10 +1,18 @@
 //! Hits of `grep` and `rg`.
+//!
+//! Past the budget context goes first, then the later hits of each file. A file keeps its name and count.
 
 mod hit;
+mod write;
 
 use self::hit::Hit;
+use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
 use super::recognise::Sample;
+use super::rows::{Mark, Priority, Rank, Rows};
+use super::select::{Item, Selection};
+use crate::engine::Options;
+use crate::engine::page::{Budget, Page};
 use crate::engine::signal::layout::{is_stamped, leading_digits};
 
 /// Where the lines of a search name their file.
@@ -58,4 +66,109 @@ fn is_diagnostic(hit: &Hit) -> bool {
 
 pub(super) fn looks_like(sample: &Sample) -> bool {
     Layout::of(sample).is_some()
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Detail {
+    /// Where the path and the number end in the row. `None` for a stray.
+    ends: Option<(usize, usize)>,
+    /// The hits and the last input line of the file, in the row that stands for it.
+    file: Option<(u64, u64)>,
+}
+
+pub(super) struct Search {
+    layout: Layout,
+    has_context: bool,
+    path: Vec<u8>,
+    /// The row that stands for the current file: its heading or its first hit.
+    file_row: Option<u64>,
+    hits_in_file: u64,
+}
+
+impl Search {
+    pub(super) fn new(sample: &Sample) -> Self {
+        let layout = Layout::of(sample).unwrap_or(Layout::Numbered);
+        let read =
+            |line| if layout == Layout::Headed { hit::without_path(line) } else { hit::numbered(line, true) };
+        let has_context = sample.iter().filter_map(read).any(|hit| hit.is_context);
+        Self { layout, has_context, path: Vec::new(), file_row: None, hits_in_file: 0 }
+    }
+
+    #[inline]
+    fn hit<'l>(&self, line: &'l [u8]) -> Option<Hit<'l>> {
+        match self.layout {
+            Layout::Headed => hit::without_path(line),
+            Layout::Unnumbered => hit::unnumbered(line),
+            Layout::Numbered => line
+                .starts_with(&self.path)
+                .then(|| hit::after_path(line, self.path.len()))
+                .flatten()
+                .or_else(|| hit::numbered(line, self.has_context)),
+        }
+    }
+
+    fn end_file(&mut self, rows: &mut Rows<Detail>) {
+        let totals = (std::mem::take(&mut self.hits_in_file), rows.span.end.line);
+        if let Some(row) = self.file_row.take().and_then(|index| rows.get_mut(index)) {
+            row.mark.detail.file = Some(totals);
+        }
+    }
+}
+
+impl Shape for Search {
+    type Detail = Detail;
+    const STRATEGY: &'static str = "search";
+
+    #[inline]
+    fn read(&mut self, line: &[u8], rows: &mut Rows<Detail>) -> Verdict<Detail> {
+        let Some(hit) = self.hit(line) else {
+            if line.is_empty() || line == b"--" {
+                return Verdict::Layout;
+            }
+            if self.layout != Layout::Headed || !hit::is_path(line) || line.ends_with(b":") {
+                return Verdict::Stray;
+            }
+            self.end_file(rows);
+            self.file_row = Some(rows.count);
+            let detail = Detail { ends: Some((line.len(), line.len())), ..Detail::default() };
+            return Verdict::Row(Mark::new(Priority(Rank::Heading, 0), [false, true], detail));
+        };
+        if hit.path != self.path {
+            self.end_file(rows);
+            hit.path.clone_into(&mut self.path);
+        }
+        let opens_file = !hit.is_context && !hit.path.is_empty() && self.file_row.is_none();
+        // Files take turns, so that each shows its first hits.
+        let priority = match () {
+            () if hit.is_context => Priority(Rank::Spare, 0),
+            () if opens_file => Priority(Rank::Heading, 0),
+            () => Priority::nth(Rank::Main, self.hits_in_file),
+        };
+        if opens_file {
+            self.file_row = Some(rows.count);
+        }
+        self.hits_in_file += u64::from(!hit.is_context);
+        let ends = Some((hit.path.len(), line.len() - hit.text.len() - 1));
+        Verdict::Row(Mark::new(priority, [!hit.is_context, opens_file], Detail { ends, file: None }))
+    }
+
+    fn tail(_: u64) -> Option<Priority> {
+        None
+    }
+
+    fn page(&mut self, rows: &mut Rows<Detail>, limits: Budget, options: &Options) -> Page {
+        self.end_file(rows);
+        if self.layout == Layout::Headed {
+            rows.raise_headings(|row| row.mark.detail.ends.map(|_| usize::from(!row.mark.counts[1])));
+        }
+        let budget = limits.or_ceiling(options.content_tokens);
+        let selection = Selection::of(rows);
+        let hits = |items: &[Item<Detail>]| write::hits(items, self.has_context, options);
+        selection.all(Rank::Spare, budget, hits).unwrap_or_else(|| {
+            match selection.all(Rank::Heading, budget, hits) {
+                Some(_) => selection.best_page(budget, budget, hits),
+                None => selection.best_page(budget, budget, |items| write::counts(items, options)),
+            }
+        })
+    }
 }

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use crate::engine::content::recognise::Sample;
 use crate::engine::signal::layout::location;
+use crate::engine::signal::{Kind, classify};
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 /// Lines that may stand above the header, such as a title.
@@ -29,7 +30,7 @@ impl Dialect {
     fn delimited(sample: &Sample, separator: u8) -> Option<Self> {
         let middle = sample.lines.get(sample.lines.len() / 2..)?.iter().take(3);
         let count =
-            |line: &[u8]| Self { separator, columns: usize::MAX, title_lines: 0 }.split(line, |_, _| {});
+            |line: &[u8]| Self { separator, columns: usize::MAX, title_lines: 0 }.split(line, |_, _| {}).0;
         let mut counts: Vec<usize> =
             middle.filter(|line| line.contains(&separator)).map(|line| count(line)).collect();
         counts.sort_unstable();
@@ -84,12 +85,26 @@ impl Dialect {
         })
     }
 
-    /// Calls `each` with the number and text of every cell, and counts them. The last takes any surplus.
+    pub(super) fn has_quotes(self) -> bool {
+        matches!(self.separator, b',' | b';')
+    }
+
+    /// Whether `line`, which splits into `cells`, is a program's message that happens to look like a row.
     #[inline]
-    pub(super) fn split<'a>(self, row: &'a [u8], mut each: impl FnMut(usize, &'a [u8])) -> usize {
+    pub(super) fn is_message(self, line: &[u8], cells: usize) -> bool {
+        let is_unaligned =
+            || self.separator == b' ' && self.columns > 2 && !line.trim_ascii_start().contains_str("  ");
+        is_unaligned() || (cells < self.columns && classify(line).kind != Kind::Plain)
+    }
+
+    /// Calls `each` with the number and text of every cell; the last takes any surplus.
+    ///
+    /// Returns the number of cells, and whether a quoted one goes on in the next line.
+    #[inline]
+    pub(super) fn split<'a>(self, row: &'a [u8], mut each: impl FnMut(usize, &'a [u8])) -> (usize, bool) {
         let (mut cells, mut start, mut is_quoted) = (0, 0, false);
         let is_aligned = self.separator == b' ';
-        let has_quotes = matches!(self.separator, b',' | b';');
+        let has_quotes = self.has_quotes();
         for block in (0..row.len()).step_by(BLOCK_BYTES) {
             let [separators, quotes] = lanes::masks(row, block, |lane| {
                 [lanes::equal(lane, self.separator), lanes::equal(lane, b'"')]
@@ -97,7 +112,8 @@ impl Dialect {
             for at in lanes::positions(separators | if has_quotes { quotes } else { 0 }).map(|at| block + at)
             {
                 if row[at] == b'"' {
-                    is_quoted = !is_quoted;
+                    is_quoted = !is_quoted
+                        && row[start..at].trim_ascii_start().first().is_none_or(|&first| first == b'"');
                 } else if is_aligned && at == start {
                     start += 1;
                 } else if !is_quoted && cells + 1 < self.columns {
@@ -107,6 +123,6 @@ impl Dialect {
             }
         }
         each(cells, &row[start..]);
-        cells + 1
+        (cells + 1, is_quoted)
     }
 }

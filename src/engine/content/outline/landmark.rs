@@ -1,0 +1,136 @@
+//! The lines that lead a reader through source and prose, told by their form in any language.
+
+use bstr::ByteSlice;
+
+use crate::engine::content::line::first_word;
+
+/// Whether `word` starts a declaration in a common language.
+pub(in crate::engine::content) fn is_keyword(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"fn"
+            | b"pub"
+            | b"impl"
+            | b"trait"
+            | b"mod"
+            | b"struct"
+            | b"enum"
+            | b"union"
+            | b"macro_rules"
+            | b"def"
+            | b"class"
+            | b"async"
+            | b"func"
+            | b"fun"
+            | b"function"
+            | b"sub"
+            | b"proc"
+            | b"type"
+            | b"interface"
+            | b"module"
+            | b"namespace"
+            | b"object"
+            | b"record"
+            | b"protocol"
+            | b"extension"
+            | b"public"
+            | b"private"
+            | b"protected"
+            | b"internal"
+            | b"static"
+            | b"abstract"
+            | b"override"
+            | b"export"
+            | b"typedef"
+            | b"defmodule"
+            | b"defp"
+            | b"CREATE"
+            | b"ALTER"
+    )
+}
+
+/// Whether `text` declares something on its own, with or without a body.
+#[inline]
+pub(super) fn is_declaration(text: &[u8]) -> bool {
+    let word = first_word(text);
+    match text {
+        [b'[', b'[' | b'a'..=b'z' | b'A'..=b'Z', .., b']'] => !text.contains(&b','),
+        [b'(', b'd', b'e', b'f', ..] => true,
+        _ => is_keyword(word) && matches!(text[word.len()..], [b' ' | b'<' | b'!', next, ..] if next != b'='),
+    }
+}
+
+/// Whether `text`, which has lines indented under it, names them: a function, a target or a test.
+pub(super) fn names_block(text: &[u8], indent: usize) -> bool {
+    const MAX_METHOD_INDENT: usize = 4;
+    let word = first_word(text);
+    let is_method = || {
+        indent <= MAX_METHOD_INDENT
+            && text.ends_with(b"{")
+            && text.contains(&b'(')
+            && !text.contains_str(" = ")
+    };
+    indent == 0 || matches!(word, b"describe" | b"it" | b"test" | b"context") || is_method()
+}
+
+/// Whether `text` steers or closes a block, or is a comment, and so names nothing.
+pub(super) fn is_nameless(text: &[u8]) -> bool {
+    matches!(text, [] | [b'{' | b'}' | b')' | b']' | b'/' | b'*' | b'#' | b';', ..] | [b'<', b'/' | b'!', ..])
+        || matches!(
+            first_word(text),
+            b"if"
+                | b"else"
+                | b"elif"
+                | b"elsif"
+                | b"for"
+                | b"foreach"
+                | b"while"
+                | b"do"
+                | b"loop"
+                | b"switch"
+                | b"match"
+                | b"case"
+                | b"try"
+                | b"catch"
+                | b"except"
+                | b"finally"
+                | b"with"
+                | b"return"
+                | b"where"
+                | b"import"
+                | b"from"
+                | b"use"
+                | b"unless"
+        )
+}
+
+/// The level of a heading that takes one line: Markdown, POD, a manual's section or a commit.
+#[inline]
+pub(super) fn heading_level(line: &[u8]) -> Option<usize> {
+    const MAX_SECTION_BYTES: usize = 40;
+    match line {
+        [b'#', ..] => {
+            let level = line.iter().take_while(|&&byte| byte == b'#').count();
+            (line.get(level) == Some(&b' ')).then_some(level)
+        }
+        [b'=', b'h', b'e', b'a', b'd', level @ b'1'..=b'4', ..] => Some(usize::from(level - b'0')),
+        [b'.', b'S', b'H' | b'S', b' ', ..] => Some(1),
+        [b'A'..=b'Z', b'A'..=b'Z', _, ..] if line.len() <= MAX_SECTION_BYTES => {
+            line.iter().all(|byte| matches!(byte, b'A'..=b'Z' | b' ')).then_some(2)
+        }
+        _ => None,
+    }
+}
+
+/// The level that `line` gives to the line above it, if it is an underline.
+#[inline]
+pub(super) fn underline_level(line: &[u8]) -> Option<usize> {
+    let first = *line.first().filter(|_| line.len() >= 3)?;
+    let level = match first {
+        b'=' | b'*' => 1,
+        b'-' => 2,
+        b'~' | b'^' | b'+' => 3,
+        _ => return None,
+    };
+    line.iter().all(|&byte| byte == first).then_some(level)
+}
