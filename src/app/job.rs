@@ -34,6 +34,8 @@ pub struct Outcome {
     pub report: Report,
     /// Our own time, without the wait for input.
     pub own_time: Duration,
+    /// The id in the last marker, if it holds one.
+    pub id: Option<Id>,
     /// The first trouble with the store or the ledger, for [`Settings::warn`].
     pub warning: Option<anyhow::Error>,
 }
@@ -66,7 +68,7 @@ impl<'a> Job<'a> {
     pub fn new(settings: &'a Settings, origin: Origin<'a>) -> Self {
         let started = Instant::now();
         let original = Original::new(settings.store_limits);
-        let keeper = Keeper { settings, original, promised_id: None, warning: None };
+        let keeper = Keeper { settings, original, promised_id: None, printed_id: None, warning: None };
         Self { filter: Filter::new(&settings.options), keeper, origin, own_time: started.elapsed() }
     }
 
@@ -110,7 +112,12 @@ impl<'a> Job<'a> {
             tokens_after: report.tokens_out,
             ..Record::new(origin.interface, origin.session.or(settings.session.as_deref()), own_time)
         });
-        Outcome { report, own_time, warning: self.keeper.warning.or(recorded.err()) }
+        Outcome {
+            report,
+            own_time,
+            id: self.keeper.printed_id,
+            warning: self.keeper.warning.or(recorded.err()),
+        }
     }
 
     fn timed(&mut self, work: impl FnOnce(&mut Self)) {
@@ -126,6 +133,7 @@ struct Keeper<'a> {
     original: Original,
     /// An id to print whether or not saving succeeds.
     promised_id: Option<Id>,
+    printed_id: Option<Id>,
     warning: Option<anyhow::Error>,
 }
 
@@ -139,7 +147,7 @@ impl Keeper<'_> {
             self.warning.get_or_insert(error.context("the original was not saved"));
         });
         match self.promised_id.map(Saved::As).or(saved.ok()) {
-            Some(Saved::As(id)) => ending.close(Recall::Saved(&id.to_string()), out),
+            Some(Saved::As(id)) => ending.close(Recall::Saved(&self.printed_id.insert(id).to_string()), out),
             Some(Saved::TooLarge) => ending.close(Recall::TooLarge, out),
             None => ending.close(Recall::Off, out),
         }

@@ -100,6 +100,11 @@ impl Store {
         bail!("original {id} {fate}; run the command again")
     }
 
+    /// Whether the original is there, with at least half of its time still ahead.
+    pub fn is_fresh(&self, id: Id) -> bool {
+        fs::metadata(self.path(id)).is_ok_and(|file| eviction::age(&file) <= self.limits.max_age / 2)
+    }
+
     /// Makes a sound copy that is already there count as new.
     fn renew(&self, header: Header) -> io::Result<bool> {
         let file = File::open(self.path(header.hash.into()))?;
