@@ -1,1 +1,50 @@
-//! The local proxy for model APIs.
+//! The local proxy for model APIs: it shrinks the tool results in a request and relays the answer.
+//!
+//! ```text
+//! server ─> guard ─> exchange ─> coding ─> rewrite ─> route ─> upstream ─> relay
+//!                                          results, cache, counted         events
+//! ```
+//!
+//! One thread serves all sockets, and rewriting runs beside it. A request is held whole, up to
+//! [`MAX_BODY_BYTES`]; an answer never is. No message or file holds a header, a path or a query.
+
+mod api;
+mod cache;
+mod coding;
+mod compress;
+mod counted;
+mod events;
+mod exchange;
+mod guard;
+mod headers;
+mod monitor;
+mod relay;
+mod reply;
+mod results;
+mod rewrite;
+mod route;
+mod server;
+mod upstream;
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+pub use self::api::Api;
+pub use self::guard::Guard;
+pub use self::rewrite::{Rewriter, Rewritten};
+pub use self::route::BaseUrl;
+pub use self::server::serve;
+use super::config::Settings;
+
+/// Of a request, before and after decompression. Twice what Anthropic accepts.
+const MAX_BODY_BYTES: usize = 64_000_000;
+
+pub struct Config {
+    pub address: SocketAddr,
+    pub guard: Guard,
+    /// `None` for each API's own provider.
+    pub upstream: Option<BaseUrl>,
+    pub stall_timeout: Duration,
+    /// `None` to shrink nothing.
+    pub settings: Option<Settings>,
+}

@@ -1,0 +1,191 @@
+//! One request, from its head to the start of its answer.
+//!
+//! When a client leaves, hyper drops the future of its exchange, and with it the upstream request.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::{BodyExt, Either};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::CONTENT_LENGTH;
+use hyper::http::request::Parts;
+use hyper::{Method, Request, Response, StatusCode, Version};
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::api::{Api, Endpoint};
+use super::coding::Coding;
+use super::monitor::{Monitor, OpenRequest};
+use super::relay::{Break, Relay};
+use super::reply::{self, Refusal, Reply};
+use super::route::{self, Provider};
+use super::upstream::Upstream;
+use super::{BaseUrl, Config, Guard, MAX_BODY_BYTES, Rewriter, compress, headers};
+use crate::app::config::Mode;
+
+/// How long the rest of a refused body is read and dropped. Closing a connection with unread input
+/// resets it, and a client that is still writing would never see our answer.
+const MAX_LINGER: Duration = Duration::from_secs(10);
+
+pub struct Proxy {
+    guard: Guard,
+    base_url: Option<BaseUrl>,
+    stall_timeout: Duration,
+    rewriter: Option<Rewriter>,
+    upstream: Upstream,
+    pub monitor: Arc<Monitor>,
+}
+
+impl Proxy {
+    pub fn new(config: Config) -> Self {
+        let is_silent = config.settings.as_ref().is_some_and(|settings| settings.mode == Mode::Silent);
+        Self {
+            guard: config.guard,
+            base_url: config.upstream,
+            stall_timeout: config.stall_timeout,
+            rewriter: config.settings.map(Rewriter::new),
+            upstream: Upstream::default(),
+            monitor: Monitor::new(is_silent).into(),
+        }
+    }
+
+    pub async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Reply {
+        let (head, mut body) = request.into_parts();
+        let provider = Provider::of(&head);
+        let reply =
+            self.dispatch(head, &mut body).await.unwrap_or_else(|refusal| refusal.into_reply(provider));
+        if !body.is_end_stream() {
+            tokio::spawn(timeout(MAX_LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
+        }
+        reply
+    }
+
+    async fn dispatch(self: Arc<Self>, head: Parts, body: &mut Incoming) -> Result<Reply, Refusal> {
+        self.guard.admit(&head)?;
+        let json = match (&head.method, head.uri.path()) {
+            (&Method::GET | &Method::HEAD, "/health") => {
+                json!({"status": "healthy", "version": env!("CARGO_PKG_VERSION")}).to_string()
+            }
+            (&Method::GET, "/stats") => {
+                self.monitor.stats(self.rewriter.as_ref().map_or(0, Rewriter::cache_bytes)).to_string()
+            }
+            (&Method::POST, "/v1/compress") => {
+                let (coding, body) = (Coding::of(&head.headers), self.read(body).await?);
+                beside_the_sockets(move || self.compress(coding, body)).await?
+            }
+            _ => return self.forward(head, body).await,
+        };
+        Ok(reply::json(StatusCode::OK, json))
+    }
+
+    async fn forward(self: Arc<Self>, mut head: Parts, body: &mut Incoming) -> Result<Reply, Refusal> {
+        let endpoint = Endpoint::of(head.uri.path()).filter(|_| head.method == Method::POST);
+        head.uri = route::destination(self.base_url.as_ref(), &head)?;
+        let request = self.monitor.open_request();
+        let mut body = self.read(body).await?;
+        if let Some((endpoint, coding)) = endpoint.zip(Coding::of(&head.headers))
+            && !headers::seal_the_body(&head.headers)
+        {
+            let proxy = Arc::clone(&self);
+            body = beside_the_sockets(move || proxy.shrink_encoded(endpoint, coding, body)).await?;
+        }
+        head.version = Version::HTTP_11;
+        head.headers = headers::end_to_end(&head.headers);
+        if let Some(length) = head.headers.get_mut(CONTENT_LENGTH) {
+            *length = body.len().into();
+        }
+        let (mut answer, body) = self.send(head, body, &request).await?.into_parts();
+        let mut relay = Relay::new(body, self.stall_timeout, request);
+        if endpoint.is_some() {
+            relay.watch_events(&answer).await?;
+        }
+        answer.version = Version::HTTP_11;
+        answer.headers = headers::end_to_end(&answer.headers);
+        Ok(Response::from_parts(answer, Either::Right(relay)))
+    }
+
+    async fn read(&self, body: &mut Incoming) -> Result<Bytes, Refusal> {
+        let announced_bytes = body.size_hint().lower();
+        if announced_bytes > MAX_BODY_BYTES as u64 {
+            return Err(Refusal::too_large());
+        }
+        let mut bytes = Vec::with_capacity(announced_bytes as usize);
+        let stalled = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request body stalled");
+        while let Some(frame) = timeout(self.stall_timeout, body.frame()).await.map_err(stalled)? {
+            let frame =
+                frame.map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "the request body broke off"))?;
+            let chunk = frame.into_data().unwrap_or_default();
+            if bytes.len() + chunk.len() > MAX_BODY_BYTES {
+                return Err(Refusal::too_large());
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(bytes.into())
+    }
+
+    async fn send(
+        &self,
+        head: Parts,
+        body: Bytes,
+        request: &OpenRequest,
+    ) -> Result<Response<Incoming>, Refusal> {
+        let server = head.uri.authority().map(ToString::to_string).unwrap_or_default();
+        let sending = self.upstream.send(Request::from_parts(head, body.into()));
+        let refusal = match timeout(self.stall_timeout, sending).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(error)) => Refusal::new(
+                StatusCode::BAD_GATEWAY,
+                format!("no answer from the upstream {server}: {error:#}"),
+            ),
+            Err(_) => Break::Stalled(self.stall_timeout).into(),
+        };
+        request.report_failure(&refusal.message);
+        Err(refusal)
+    }
+
+    /// The body to forward, in the coding that it came in.
+    fn shrink_encoded(&self, endpoint: Endpoint, coding: Coding, body: Bytes) -> Result<Bytes, Refusal> {
+        let shrunk = decode(coding, body.clone())?.and_then(|decoded| self.shrink(endpoint, &decoded));
+        Ok(shrunk.and_then(|shrunk| coding.encode(shrunk).ok()).map_or(body, Bytes::from))
+    }
+
+    fn compress(&self, coding: Option<Coding>, body: Bytes) -> Result<String, Refusal> {
+        let body = decode(coding.ok_or_else(compress::malformed)?, body)?.ok_or_else(compress::malformed)?;
+        compress::answer(
+            &body,
+            self.shrink(Endpoint { api: Api::Chat, reaches_model: true }, &body).as_deref(),
+        )
+    }
+
+    fn shrink(&self, endpoint: Endpoint, body: &[u8]) -> Option<Vec<u8>> {
+        let rewritten = self.rewriter.as_ref()?.rewrite(endpoint.api, body, endpoint.reaches_model);
+        self.monitor.count(&rewritten);
+        rewritten.body
+    }
+}
+
+/// `None` for a body that is not in its coding.
+fn decode(coding: Coding, body: Bytes) -> Result<Option<Bytes>, Refusal> {
+    match coding.decode(body) {
+        Ok(decoded) if decoded.len() > MAX_BODY_BYTES => Err(Refusal::too_large()),
+        decoded => Ok(decoded.ok()),
+    }
+}
+
+/// Runs `work` on another thread, so that it holds up no stream.
+async fn beside_the_sockets<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let failed = |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "rewriting the request failed");
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
+}
+
+impl From<Break> for Refusal {
+    fn from(failure: Break) -> Self {
+        let status = match failure {
+            Break::Stalled(_) => StatusCode::GATEWAY_TIMEOUT,
+            Break::Closed => StatusCode::BAD_GATEWAY,
+        };
+        Self::new(status, failure.to_string())
+    }
+}
