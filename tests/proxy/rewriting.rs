@@ -1,0 +1,170 @@
+//! What changes in a request, and what never does.
+
+use std::sync::LazyLock;
+
+use headroom::app::config::Settings;
+use headroom::app::proxy::{Api, Rewriter};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use crate::rig::bodies::{APIS, ERROR, build_log, last_result, request, turn, turn_of};
+use crate::rig::{Mock, Proxy};
+
+static REWRITER: LazyLock<Rewriter> = LazyLock::new(|| {
+    Rewriter::new(Settings {
+        options: Default::default(),
+        idle: None,
+        mode: Default::default(),
+        stores: false,
+        store_limits: Default::default(),
+        records: false,
+        session: None,
+        agents: Default::default(),
+    })
+});
+
+fn rewrite(api: Api, body: &str) -> Option<String> {
+    REWRITER.rewrite(api, body.as_bytes(), true).body.map(|body| String::from_utf8(body).unwrap())
+}
+
+/// The result as it is forwarded.
+fn shrunk(api: Api, turns: &[String]) -> Option<Value> {
+    Some(last_result(api, &serde_json::from_str(&rewrite(api, &request(api, turns))?).unwrap()).clone())
+}
+
+#[test]
+fn every_byte_around_a_result_is_kept() {
+    let log = Value::from(build_log("around"));
+    let odd = format!(
+        r#"{{ "n":1.0e2 , "big":12345678901234567890123, "role" : "user", "content":{log}, "s":"\u00e9\/" }}"#
+    );
+    let halved = r#"{"role":"user","content":"half a pair: \ud83d"}"#;
+    for (api, _) in APIS {
+        let body = |result: &Value| {
+            format!("\r\n{}\n", request(api, &[odd.clone(), turn(api, 1, result.clone()), halved.into()]))
+        };
+        let result = shrunk(api, &[turn(api, 1, log.clone())]).unwrap();
+        assert!(result.as_str().is_some_and(|text| text.contains(ERROR) && text.len() < 1000), "{result}");
+        assert_eq!(rewrite(api, &body(&log)).unwrap(), body(&result));
+    }
+}
+
+#[test]
+fn only_the_text_parts_of_a_result_change() {
+    let log = build_log("parts");
+    for (api, kind) in [(Api::Messages, "text"), (Api::Chat, "text"), (Api::Responses, "input_text")] {
+        let parts = |text: &Value| {
+            json!([
+                {"type": "image", "source": {"data": log}, "text": log},
+                {"type": kind, "text": text, "cache_control": {"type": "ephemeral"}},
+                {"type": kind, "text": "short"},
+            ])
+        };
+        let text = shrunk(api, &[turn(api, 1, &*log)]).unwrap();
+        assert_eq!(shrunk(api, &[turn(api, 1, parts(&log.clone().into()))]).unwrap(), parts(&text));
+    }
+}
+
+#[test]
+fn a_custom_tool_and_a_result_without_its_call_are_shrunk() {
+    let call = json!({"type": "custom_tool_call", "call_id": "c", "name": "run", "input": "make"});
+    let output = json!({"type": "custom_tool_call_output", "call_id": "c", "output": build_log("custom")});
+    for turn in [format!("{call},{output}"), output.to_string()] {
+        assert!(shrunk(Api::Responses, &[turn]).unwrap().as_str().unwrap().contains(ERROR));
+    }
+}
+
+#[test]
+fn the_call_decides_even_when_its_id_is_used_again() {
+    let log = Value::from(build_log("call"));
+    for (api, _) in APIS {
+        let build = turn_of(api, "same", "bash", &json!({"command": "make"}), &log);
+        let show = turn_of(api, "same", "bash", &json!({"command": "headroom show 3f9a1c2e07b4"}), &log);
+        let range = turn_of(api, "same", "read", &json!({"path": "build.log", "offset": 40}), &log);
+        assert_eq!(shrunk(api, &[build.clone(), show.clone()]).unwrap(), log);
+        assert_eq!(shrunk(api, &[build.clone(), range]).unwrap(), log);
+        assert_ne!(shrunk(api, &[show, build]).unwrap(), log);
+    }
+}
+
+#[test]
+fn a_rewritten_request_is_not_rewritten_again() {
+    for (api, _) in APIS {
+        let once = rewrite(api, &request(api, &[turn(api, 1, build_log("twice"))])).unwrap();
+        assert_eq!(rewrite(api, &once), None);
+    }
+}
+
+#[test]
+fn deep_nesting_is_no_obstacle() {
+    let deep =
+        format!(r#"{{"role":"user","content":"","x":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+    for (api, _) in APIS {
+        let body = rewrite(api, &request(api, &[deep.clone(), turn(api, 1, build_log("deep"))])).unwrap();
+        assert!(body.contains(&deep));
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_damaged_request_is_left_alone_or_stays_json(api in 0..3usize, at in 0..500usize, from_end: bool, byte: u8) {
+        let api = APIS[api].0;
+        let mut body = request(api, &[turn(api, 1, build_log("damaged"))]).into_bytes();
+        let at = if from_end { body.len() - 1 - at } else { at };
+        body[at] = byte;
+        if let Some(rewritten) = REWRITER.rewrite(api, &body, true).body {
+            prop_assert!(serde_json::from_slice::<serde::de::IgnoredAny>(&rewritten).is_ok());
+            prop_assert!(rewritten.len() < body.len());
+        }
+    }
+}
+
+#[test]
+fn each_of_fifty_turns_extends_the_one_before_across_restarts() {
+    let mock = Mock::recording();
+    for (api, path) in APIS {
+        let mut proxy = Proxy::start(&mock.url(), &[]);
+        let (mut turns, mut previous) = (Vec::new(), String::new());
+        for number in 1..=50 {
+            match number {
+                20 => proxy = proxy.home.proxy(&mock.url(), &[], &[]),
+                // Not even a store that has become unwritable changes a byte.
+                45 => proxy = proxy.home.proxy(&mock.url(), &[], &[("XDG_CACHE_HOME", "/dev/null")]),
+                _ => {}
+            }
+            turns.push(turn(api, number, if number % 5 == 0 { "ok".into() } else { build_log(number) }));
+            proxy.post(path, "", request(api, &turns));
+            let forwarded = mock.next();
+            assert!(forwarded.text().starts_with(&previous), "turn {number} of {api:?}");
+            previous = forwarded.text().strip_suffix("]}").unwrap().to_owned();
+        }
+        assert_eq!(previous.matches("headroom show ").count(), 40);
+    }
+}
+
+#[test]
+fn noheadroom_gets_its_messages_back_and_nothing_goes_upstream() {
+    let mock = Mock::recording();
+    let proxy = Proxy::start(&mock.url(), &["--host", "127.0.0.1", "--mode", "token", "--no-cache"]);
+    let log = Value::from(build_log("pi"));
+    let turn = |tool| turn_of(Api::Chat, tool, "pi_tool_result", &json!({"originalToolName": tool}), &log);
+    let body = request(Api::Chat, &[turn("edit"), turn("bash")]);
+    let answer = proxy.post("/v1/compress", "", &body).json();
+
+    let mut expected: Value = serde_json::from_str(&body).unwrap();
+    expected["messages"][4]["content"] = last_result(Api::Chat, &answer).clone();
+    assert_eq!(answer["messages"], expected["messages"]);
+    assert!(last_result(Api::Chat, &answer).as_str().unwrap().contains(ERROR));
+    let figure = |name: &str| answer[name].as_f64().unwrap();
+    assert!(figure("tokens_saved") > 1000.0);
+    assert_eq!(figure("tokens_saved"), figure("tokens_before") - figure("tokens_after"));
+    assert!((figure("compression_ratio") - figure("tokens_after") / figure("tokens_before")).abs() < 1e-9);
+
+    assert_eq!(proxy.post("/v1/compress", "", r#"{"messages":[]}"#).json()["tokens_saved"], 0);
+    let refusal = proxy.post("/v1/compress", "", r#"{"messages":7}"#);
+    assert!(refusal.status() == 400 && refusal.json()["error"]["message"].is_string());
+    assert!(mock.is_untouched());
+}
