@@ -199,18 +199,23 @@ impl Shape for Diff {
 
 fn write(items: &[Item<bool>], line_bytes: usize, options: &Options) -> Page {
     let mut page = Page::default();
-    let mut in_generated = false;
+    let (mut in_generated, mut follows_name) = (false, false);
     for item in items {
         match item {
             Item::Row(row) => {
                 write_row(&mut page, row, line_bytes, options);
-                in_generated = row.mark.detail;
+                (in_generated, follows_name) = (row.mark.detail, row.mark.priority.0 == Rank::Heading);
             }
             Item::Gap(Gap { omission, counts: [0, 0], .. }) => {
                 page.omits(*omission);
                 page.marker(omission);
             }
             Item::Gap(Gap { omission, counts: [added, removed], .. }) => {
+                // A file none of whose lines show becomes one line of statistics.
+                if follows_name {
+                    page.text.pop();
+                    page.text.push(b' ');
+                }
                 let kind = if in_generated { "generated, " } else { "" };
                 page.described_gap(*omission, format_args!("{kind}+{added} -{removed} lines"));
             }

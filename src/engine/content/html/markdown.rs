@@ -112,7 +112,9 @@ impl Markdown {
     }
 
     fn write_space(&mut self) {
-        if std::mem::take(&mut self.has_space) && self.line.last().is_some_and(|&last| last != b' ') {
+        if std::mem::take(&mut self.has_space)
+            && self.line.last().is_some_and(|&last| last != b' ' && (last != b'|' || self.cells.is_none()))
+        {
             self.line.push(b' ');
         }
     }

@@ -21,16 +21,16 @@ pub(super) struct Header<'t> {
 
 impl<'t> Header<'t> {
     /// The header for `rows`, if they are alike enough to gain from one.
-    pub(super) fn of<'f>(rows: impl Iterator<Item = &'f [Field<'t>]>) -> Option<Self>
+    pub(super) fn of<'f>(rows: impl Iterator<Item = &'f [Field<'t>]> + Clone) -> Option<Self>
     where
         't: 'f,
     {
-        let (mut columns, mut count, mut cells): (Vec<Column>, usize, usize) = (Vec::new(), 0, 0);
-        for fields in rows {
+        let (mut columns, count): (Vec<Column>, usize) = (Vec::new(), rows.clone().count());
+        for fields in rows.clone() {
             let mut next = 0;
             for &(key, value) in fields {
                 match columns.iter().position(|column| column.key == key) {
-                    // A key out of order keeps its name in its row, so that no row's order is changed.
+                    // A row with keys in another order stays an object.
                     Some(at) if at < next => {}
                     Some(at) => {
                         let column = &mut columns[at];
@@ -45,16 +45,16 @@ impl<'t> Header<'t> {
                     None => {}
                 }
             }
-            (count, cells) = (count + 1, cells + fields.len());
         }
-        columns.retain(|column| column.rows * 2 > count);
+        columns.retain(|column| column.rows * 3 > count);
         // One column must stay in the rows, or they would be empty.
         let all_constant = columns.iter().all(|column| column.constant.is_some() && column.rows == count);
         for (at, column) in columns.iter_mut().enumerate() {
             column.constant = column.constant.filter(|_| column.rows == count && !(all_constant && at == 0));
         }
-        let covered: usize = columns.iter().map(|column| column.rows).sum();
-        (count >= MIN_ROWS && covered * 2 > cells).then_some(Self { columns })
+        let header = Self { columns };
+        let alike = rows.filter(|fields| header.cells(fields).is_some()).count();
+        (alike >= MIN_ROWS && alike * 3 > count).then_some(header)
     }
 
     /// Writes `[… columns: id, currency="EUR", amount]`.
@@ -76,30 +76,19 @@ impl<'t> Header<'t> {
         page.line(b"]");
     }
 
-    /// Writes a row's cells. A missing one is empty, and one that has no column keeps its key.
-    pub(super) fn write_row(
-        &self,
-        fields: &[Field],
-        out: &mut Vec<u8>,
-        mut write_value: impl FnMut(&[u8], &mut Vec<u8>),
-    ) {
-        let (start, mut next) = (out.len(), 0);
-        for &(key, value) in fields {
-            match self.columns[next..].iter().position(|column| column.key == key) {
-                Some(skipped) => {
-                    let missing =
-                        self.columns[next..next + skipped].iter().filter(|column| column.constant.is_none());
-                    out.extend(missing.map(|_| b','));
-                    next += skipped + 1;
-                    if self.columns[next - 1].constant.is_some() {
-                        continue;
-                    }
-                }
-                None => out.extend_from_slice(key),
+    /// The cells of a row, with an empty one for a missing key. `None` if the row is not like the others.
+    pub(super) fn cells<'f>(&self, fields: &[Field<'f>]) -> Option<Vec<&'f [u8]>> {
+        let mut rest = fields.iter().peekable();
+        let mut cells = Vec::with_capacity(self.columns.len());
+        for column in &self.columns {
+            let value = rest.next_if(|(key, _)| *key == column.key).map_or(&[][..], |(_, value)| value);
+            match column.constant {
+                None => cells.push(value),
+                Some(constant) if constant != value => return None,
+                Some(_) => {}
             }
-            write_value(value, out);
-            out.push(b',');
         }
-        if out.len() == start { out.extend_from_slice(b",") } else { _ = out.pop() }
+        let missing = cells.iter().filter(|cell| cell.is_empty()).count();
+        (rest.peek().is_none() && missing * 2 < cells.len()).then_some(cells)
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn looks_like(text: &[u8], sample: &Sample) -> bool {
     }
     let mut plain = Vec::new();
     let mut head = &text[..text.len().min(CHECKED_BYTES)];
-    if head.first() == Some(&ESCAPE) {
+    if head.contains(&ESCAPE) {
         strip_colour(head, &mut plain);
         head = &plain;
     }

@@ -157,8 +157,14 @@ fn write_record(page: &mut Page, row: &Row<Member>, record: &Record, header: Opt
     };
     let mut write_value =
         |value: &[u8], out: &mut Vec<u8>| is_cut |= copy_value(row, value, value_bytes, out);
-    match header {
-        Some(header) => header.write_row(&record.fields, &mut page.text, write_value),
+    let cells = header.and_then(|header| header.cells(&record.fields));
+    match &cells {
+        Some(cells) => {
+            for (at, cell) in cells.iter().enumerate() {
+                page.text.extend_from_slice(if at > 0 { b"," } else { b"" });
+                write_value(cell, &mut page.text);
+            }
+        }
         None => {
             page.text.push(b'{');
             for (at, (key, value)) in record.fields.iter().enumerate() {
@@ -171,7 +177,7 @@ fn write_record(page: &mut Page, row: &Row<Member>, record: &Record, header: Opt
     if record.is_narrowed {
         page.text.extend_from_slice(ELIDED.as_bytes());
     }
-    if header.is_none() {
+    if cells.is_none() {
         page.text.push(b'}');
     }
     if is_cut {

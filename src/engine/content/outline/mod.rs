@@ -9,9 +9,9 @@ pub(super) use self::landmark::is_keyword;
 use super::by_line::{Shape, Verdict, write_row};
 use super::line::{after_gutter, indent};
 use super::recognise::is_history;
-use super::rows::{Mark, Priority, Rank, Rows};
+use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::select::{Item, Room, Selection};
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::{Budget, Omission, Page};
 use crate::engine::signal::{classify, for_each_alarm};
 use crate::engine::{Format, Options};
 
@@ -189,21 +189,45 @@ impl Shape for Outline {
     }
 }
 
+/// A long declaration up to its parameters, for when room is short.
+fn name_of(row: &Row<Part>) -> Option<&[u8]> {
+    const MIN_PARAMETER_BYTES: usize = 24;
+    let text = &row.text[..];
+    // Go has its receiver first, and Rust may have `pub(crate)`.
+    let is_call = |at: usize| text[at] == b'(' && text[at - 1] != b' ' && !text[..at].ends_with(b"pub");
+    let bracket = (1..text.len().min(ENTRY_BYTES)).find(|&at| is_call(at))?;
+    let has_title = matches!(text.get(bracket + 1), Some(b'"' | b'\'' | b'`')) || text[0] == b'#';
+    (text.len() - bracket > MIN_PARAMETER_BYTES && !has_title && row.mark.priority.0 == Rank::Main)
+        .then(|| &text[..=bracket])
+}
+
 fn write(items: &[Item<Part>], line_bytes: usize, options: &Options) -> Page {
     let mut page = Page::default();
+    // The line of an entry that was cut short, which the gap after it must cover.
+    let mut cut_line = None;
     for (at, item) in items.iter().enumerate() {
         match item {
             Item::Row(row)
                 if row.mark.detail != Part::Body && matches!(items.get(at + 1), Some(Item::Gap(_))) =>
             {
-                write_row(&mut page, row, line_bytes.min(ENTRY_BYTES), options);
+                match name_of(row).filter(|_| options.has_limit() && line_bytes != usize::MAX) {
+                    Some(name) => {
+                        page.line(name);
+                        cut_line = Some(row.span.start.line);
+                    }
+                    None => write_row(&mut page, row, line_bytes.min(ENTRY_BYTES), options),
+                }
                 page.text.pop();
                 page.text.push(b' ');
             }
             Item::Row(row) => write_row(&mut page, row, line_bytes, options),
             Item::Gap(gap) => {
-                page.omits(gap.omission);
-                page.marker(gap.omission);
+                let omission = match (gap.omission, cut_line.take()) {
+                    (Omission::Lines { last, .. }, Some(first)) => Omission::Lines { first, last },
+                    (omission, _) => omission,
+                };
+                page.omits(omission);
+                page.marker(omission);
             }
         }
     }

@@ -5,6 +5,7 @@ mod cells;
 use self::cells::Dialect;
 use super::by_line::{Shape, Verdict, write_row};
 use super::columns::{self, Columns};
+use super::line::after_gutter;
 use super::recognise::Sample;
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::select::{Item, Room, Selection, Several};
@@ -17,7 +18,11 @@ const MAX_CELL_LINES: usize = 50;
 
 pub(super) fn looks_like(sample: &Sample) -> bool {
     const MIN_LINES: usize = 3;
-    sample.lines.len() >= MIN_LINES && Dialect::of(sample).is_some() && !sample.ends_in_verdict()
+    let is_numbered = || sample.iter().next().and_then(after_gutter).is_some() && sample.has_gutter();
+    sample.lines.len() >= MIN_LINES
+        && !is_numbered()
+        && Dialect::of(sample).is_some()
+        && !sample.ends_in_verdict()
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

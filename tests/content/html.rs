@@ -1,0 +1,32 @@
+//! Pages as Markdown.
+
+use super::*;
+
+fn page(body: &str) -> String {
+    let script = "if (a < b) { write('</div><p>scripted') }\n".repeat(60);
+    let menu = lines(40, |n| format!("<li><a href=\"/{n}\">menu</a>"));
+    format!(
+        "<!DOCTYPE html><HTML><head><script>{script}</script><style>p {{ top: 0 }}</style></head>\n<body class=\"sidebar-open\"><nav><ul>{menu}</ul></nav><!-- <p>comment -->\n<main>{body}</main><footer>legal</footer></body></html>\n"
+    )
+}
+
+#[test]
+fn only_the_pages_own_text_stays() {
+    let body = "<h2 title='a > b'>Fees &amp; limits<a href=#fees>¶</a></h2><p>Up to\n <b>5&nbsp;kg</b>, 1 < 2 &euro;, see <a href=\"https://example.com/x\">the <code>rates</code></a>.\
+        <ol><li><p>Weigh<ul><li>twice</ul><li>Pay</ol><pre><span>if</span> x:\n    pay()</pre>\
+        <table><tr><th>Zone<th>Fee<tr><td><p>EU<td>4</table>";
+    let output = shrunk(&page(body));
+    let text: Vec<&str> = output.lines().filter(|line| !headroom::is_marker(line.as_bytes())).collect();
+    let wanted = "## Fees & limits\nUp to 5 kg, 1 < 2 €, see [the `rates`](https://example.com/x).\n1. Weigh\n  - twice\n2. Pay\n```\nif x:\n    pay()\n```\n|Zone|Fee|\n|-|-|\n|EU|4|";
+    assert_eq!(text.join("\n"), wanted);
+}
+
+#[test]
+fn a_long_page_keeps_its_headings_and_a_later_error() {
+    let body = lines(50, |n| {
+        format!("<h2>Part {}</h2>\n{}", word(n), "<p>Some words that fill the part.</p>\n".repeat(400))
+    });
+    let output = shrunk(&(page(&body) + "curl: (18) transfer closed with outstanding read data remaining\n"));
+    assert_eq!(output.matches("## Part").count(), 50);
+    assert_holds(&output, &["curl: (18) transfer closed"]);
+}

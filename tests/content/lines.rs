@@ -1,0 +1,179 @@
+//! Search hits, listings, tables, source and prose.
+
+use super::*;
+
+#[test]
+fn every_hit_keeps_its_path_and_number() {
+    let input =
+        lines(120, |n| format!("var/run-14:30:{:02}.log:{}:12:00:01 timeout {}", n / 10, n + 1, word(n % 5)));
+    let output = shrunk(&input);
+    let (mut path, mut hits) = ("", Vec::new());
+    for line in output.lines().filter(|line| !headroom::is_marker(line.as_bytes())) {
+        match line.split_once(':').filter(|_| !line.starts_with("var/")) {
+            Some((numbers, text)) => {
+                hits.extend(numbers.split(',').map(|number| format!("{path}:{number}:{text}")))
+            }
+            None => path = line,
+        }
+    }
+    let mut wanted: Vec<&str> = input.lines().collect();
+    hits.sort();
+    wanted.sort();
+    assert_eq!(hits, wanted);
+    assert_eq!(output.matches("var/").count(), 12);
+}
+
+#[test]
+fn coloured_hits_read_as_plain_ones() {
+    let plain = lines(200, |n| format!("src/{}.rs:{}:    total({n})", word(n / 20), n + 1));
+    let coloured =
+        plain.replace("src", "\x1b[35m\x1b[Ksrc").replace(':', "\x1b[m\x1b[K\x1b[36m\x1b[K:\x1b[m\x1b[K");
+    assert_eq!(shrunk(&coloured), shrunk(&plain));
+}
+
+#[test]
+fn past_the_budget_every_file_keeps_its_count() {
+    let hits = |files: usize| {
+        lines(files * 500, |n| {
+            format!("src/{}.rs:{}:    call({n}, &ledger, &rates, &mut totals)", word(n / 500), n % 500 + 1)
+        })
+    };
+    assert_eq!(shrunk(&hits(20)).matches(" more hits]").count(), 20);
+    assert_eq!(shrunk(&hits(250)).matches(": 500 hits]").count(), 250);
+    assert_holds(
+        &shrunk_with(&hits(250), &max_lines(12)),
+        &["src/ba.rs [… 1-500: 500 hits]", "120000 hits in 240 files]"],
+    );
+}
+
+#[test]
+fn a_minified_hit_is_clipped() {
+    let output =
+        shrunk(&format!("src/a.js:3:pay()\ndist/a.js:1:{}\nsrc/b.js:9:pay(2)\n", "var a=1;".repeat(20_000)));
+    assert!(
+        output.len() < 1_000 && output.contains("dist/a.js:1:var") && output.contains("src/b.js:9:pay(2)"),
+        "{output}"
+    );
+}
+
+/// The paths that the braces of a listing stand for.
+fn expanded(output: &str) -> Vec<String> {
+    let (mut blocks, mut paths) = (Vec::new(), Vec::new());
+    for line in output.lines().filter(|line| !headroom::is_marker(line.as_bytes())).map(str::trim) {
+        match line.split_once('{').unwrap_or(("", line)) {
+            (_, "}") => _ = blocks.pop(),
+            (prefix, "") => blocks.push(prefix),
+            (prefix, names) => paths
+                .extend(names.trim_end_matches('}').split(", ").map(|name| blocks.concat() + prefix + name)),
+        }
+    }
+    paths
+}
+
+#[test]
+fn a_listing_expands_to_its_input() {
+    let nested = lines(400, |n| {
+        format!("/srv/warehouse/{}/packages/internal/{}/{}.rs", word(n / 90), word(n / 7), word(n))
+    });
+    for input in [fixture("find", "input.log"), nested] {
+        let output = shrunk(&input);
+        assert!(percent_saved(&input, &output) > 25);
+        assert_eq!(expanded(&output), input.lines().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_huge_listing_shows_each_top_directory_and_its_errors() {
+    let part = lines(40_000, |n| format!("./top{}/{}/{}.rs", word(n / 4_000), word(n / 40), word(n)));
+    let output = shrunk(&format!("{part}find: './vault': Permission denied\n{part}"));
+    (0..10).for_each(|n| assert_holds(&output, &[&format!("./top{}/", word(n)), "Permission denied"]));
+}
+
+#[test]
+fn a_kept_entry_brings_its_heading() {
+    let input =
+        lines(900, |n| format!("./{}:\n{}", word(n), lines(9, |file| format!("{}_{file}.txt", word(n)))));
+    let output = shrunk_with(&input, &Options { max_lines: Some(20), ..rules(&["pobani_4"], &[]) });
+    assert_holds(&output, &["./pobani:", "pobani_4.txt"]);
+}
+
+#[test]
+fn a_table_keeps_its_header_and_what_stands_out() {
+    for separator in [",", "\t", ";", "   "] {
+        let row = |n: usize| {
+            let (status, grams) = (
+                if n == 20_000 { "failed" } else { "landed" },
+                if n == 31_000 { 999_999 } else { 100_000 + n % 900 },
+            );
+            [
+                format!("{n:06}"),
+                (if n == 9_000 { "moon " } else { "north" }).to_owned(),
+                grams.to_string(),
+                status.to_owned(),
+            ]
+            .join(separator)
+        };
+        let header = ["PARCEL", "DEPOT", "WEIGHT", "STATUS"].join(separator);
+        let input = format!("{header}\n{}{TRACEBACK}", lines(40_000, row));
+        let output = shrunk(&input);
+        assert!(kind(&input) == "table" && output.starts_with(&header), "{output}");
+        assert_holds(&output, &[&row(0), &row(9_000), &row(20_000), &row(31_000), "No space left on device"]);
+    }
+}
+
+#[test]
+fn a_quoted_cell_stays_with_its_row() {
+    let row = |n| {
+        if n == 2_000 {
+            format!("{n},failed,\"wet,\nand torn\"")
+        } else {
+            format!("{n},landed,\"dry, whole\"")
+        }
+    };
+    assert_holds(
+        &shrunk(&format!("id,status,remark\n{}", lines(4_000, row))),
+        &["2000,failed,\"wet,\nand torn\"\n"],
+    );
+}
+
+#[test]
+fn source_under_the_ceiling_is_never_folded() {
+    let input = format!("fn main() {{\n{}}}\n", "    step();\n".repeat(400));
+    assert_eq!(shrunk(&input), input);
+}
+
+#[test]
+fn an_outline_leads_to_the_right_lines() {
+    let input = fixture("source-python", "input.log");
+    let source: Vec<&str> = input.lines().collect();
+    for (options, least_percent) in [(Options::default(), 60), (max_lines(100), 85)] {
+        let output = shrunk_with(&input, &options);
+        assert!(output.len() * 100 <= input.len() * (100 - least_percent), "{} bytes", output.len());
+        let entries: Vec<_> =
+            output.lines().filter_map(|line| Some((line.split_once(" [… ")?.0, ranges(line)[0].0))).collect();
+        assert!(entries.len() > 60);
+        for (entry, first) in entries {
+            assert!(source[first - 2] == entry || source[first - 1].starts_with(entry), "{entry} at {first}");
+        }
+    }
+}
+
+#[test]
+fn a_gutter_does_not_hide_the_outline() {
+    let source = fixture("source-python", "input.log");
+    let input: String = source.lines().zip(1..).map(|(line, n)| format!("{n:6}\t{line}\n")).collect();
+    assert_holds(&shrunk(&input), &["\tclass OrderBook: [… "]);
+}
+
+#[test]
+fn long_prose_keeps_its_headings() {
+    let section = |n| {
+        format!(
+            "## {}\n\n```\n# no heading\n```\n{}",
+            word(n),
+            lines(60, |line| format!("{} is one of the many things that this part is about.", word(line)))
+        )
+    };
+    let output = shrunk(&format!("# Manual\n\n{}", lines(40, section)));
+    assert!(output.matches("\n## ").count() == 40 && output.matches("# no heading").count() < 10, "{output}");
+}

@@ -1,0 +1,76 @@
+//! How each kind of content is recognised and shrunk, through the library.
+
+#![allow(clippy::unwrap_used)]
+
+mod captures;
+mod diff;
+mod html;
+mod json;
+mod lines;
+mod properties;
+mod recognise;
+
+use headroom::{Options, Patterns, estimate_tokens, shrink};
+
+fn fixture(name: &str, file: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/fixtures/content/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+fn shrunk_with(input: &str, options: &Options) -> String {
+    String::from_utf8(shrink(input.as_bytes(), options).0).unwrap()
+}
+
+fn shrunk(input: &str) -> String {
+    shrunk_with(input, &Options::default())
+}
+
+fn kind(input: &str) -> &'static str {
+    shrink(input.as_bytes(), &Options::default()).1.kind
+}
+
+fn max_lines(lines: usize) -> Options {
+    Options { max_lines: Some(lines), ..Options::default() }
+}
+
+fn rules(keep: &[&str], drop: &[&str]) -> Options {
+    Options { keep: Patterns::new(keep).unwrap(), drop: Patterns::new(drop).unwrap(), ..Options::default() }
+}
+
+fn percent_saved(input: &str, output: &str) -> usize {
+    100 - (100 * estimate_tokens(output.as_bytes())).div_ceil(estimate_tokens(input.as_bytes()))
+}
+
+/// `count` lines, each made from its index.
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|index| line(index) + "\n").collect()
+}
+
+/// A word that is different for each index and has no digits.
+fn word(index: usize) -> String {
+    index
+        .to_string()
+        .bytes()
+        .map(|digit| ["ba", "ce", "di", "fo", "gu", "la", "me", "ni", "po", "ru"][usize::from(digit - b'0')])
+        .collect()
+}
+
+/// The first and last number of every marker's range, and whether they count bytes.
+fn ranges(output: &str) -> Vec<(usize, usize, bool)> {
+    let range = |marker: &str| {
+        let (is_bytes, marker) = marker.strip_prefix("--bytes ").map_or((false, marker), |rest| (true, rest));
+        let numbers = marker.split([':', ']']).next()?;
+        let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+        Some((first.parse().ok()?, last.parse().ok()?, is_bytes))
+    };
+    output.split("[… ").skip(1).filter_map(range).collect()
+}
+
+#[track_caller]
+fn assert_holds(output: &str, wanted: &[&str]) {
+    for text in wanted {
+        assert!(output.contains(text), "{text:?} is missing from:\n{output}");
+    }
+}
+
+const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"export.py\", line 41, in <module>\n    flush(rows)\nOSError: [Errno 28] No space left on device\n";

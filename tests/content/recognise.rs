@@ -1,0 +1,60 @@
+//! Content that speaks of errors is not a log, and a log that quotes content stays one.
+
+use super::{TRACEBACK, kind, lines, word};
+
+fn passing_tests(count: usize) -> String {
+    lines(count, |n| format!("test rates::{} ... ok", word(n))) + "test result: ok. 300 passed; 0 failed\n"
+}
+
+#[test]
+fn content_that_speaks_of_errors_is_not_a_log() {
+    let cases = [
+        ("search", lines(90, |n| format!("logs/{}.log:{}:ERROR connection failed", word(n / 9), n + 1))),
+        ("search", lines(90, |n| format!("src/{}.py:    raise ValueError('failed')", word(n)))),
+        ("code", lines(60, |n| format!("fn {}() {{\n    panic!(\"error: test failed\");\n}}", word(n)))),
+        ("code", lines(60, |n| format!("{}:\n  on_error: fail\n  retries: {n}", word(n)))),
+        (
+            "text",
+            lines(60, |n| {
+                format!("{} says that an error is raised when the build has failed.", word(n + 10))
+            }),
+        ),
+        (
+            "diff",
+            format!(
+                "--- a/t.log\n+++ b/t.log\n@@ -0,0 +1,90 @@\n{}",
+                lines(90, |n| format!("+12:00:01 ERROR job {n} failed"))
+            ),
+        ),
+        ("table", format!("id;status\n{}", lines(300, |n| format!("{n};failed")))),
+        ("list", lines(200, |n| format!("./errors/{}.txt", word(n)))),
+    ];
+    for (expected, input) in cases {
+        assert_eq!(kind(&input), expected, "{}", &input[..200]);
+    }
+}
+
+#[test]
+fn a_log_stays_a_log_whatever_it_starts_with() {
+    let openings = [
+        "diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n".to_owned(),
+        "{\n  \"seed\": 4,\n  \"jobs\": 2\n}\n".to_owned(),
+        format!("name,ms\n{}", lines(10, |n| format!("{},{n}", word(n)))),
+    ];
+    for opening in openings {
+        assert_eq!(kind(&(opening.clone() + &passing_tests(300))), "log", "{opening}");
+    }
+}
+
+#[test]
+fn diagnostics_and_service_logs_are_logs() {
+    for input in [
+        lines(90, |n| format!("src/{}.c:{}:5: warning: unused variable", word(n / 9), n + 1)),
+        lines(90, |n| format!("src/{}.py:{}: error: Missing return statement", word(n / 9), n + 1)),
+        lines(90, |n| format!("2026-03-04 10:15:{:02},120,INFO,stored batch {n}", n % 60)),
+        lines(90, |n| format!("712:M 04 Mar 2026 10:15:{:02}.120 * Saving snapshot", n % 60)),
+        lines(200, |n| format!("exported part {n}")) + TRACEBACK,
+    ] {
+        assert_eq!(kind(&input), "log", "{}", &input[..200]);
+    }
+}
