@@ -1,0 +1,66 @@
+// The Claude Code mod: shrinks tool results as they join the conversation, those of failed commands too.
+
+import type { ApiContentBlock, EngineInterface, Register } from "claude-code";
+import { BINARY, Hook, type Host, type Result, TIMEOUT_MS } from "./hook.ts";
+
+/** Calls whose results never join the conversation, such as another mod's, are forgotten past this. */
+const MAX_PENDING_CALLS = 256;
+
+type Call = Pick<Result, "tool" | "arguments" | "saved_path">;
+
+const hook = new Hook();
+const pendingCalls = new Map<unknown, Call>();
+
+function hostOf($: EngineInterface): Host {
+  return {
+    async run(stdin) {
+      const { exitCode, stdout, stderr } = await $.process.run([BINARY, "hook"], {
+        stdin,
+        timeoutMs: TIMEOUT_MS,
+      });
+      if (exitCode !== 0) throw new Error(stderr || `exit status ${exitCode}`);
+      return stdout;
+    },
+    warn: (message) => $.ui.log(message),
+  };
+}
+
+async function shrink($: EngineInterface, block: ApiContentBlock): Promise<ApiContentBlock> {
+  // Without its call, nothing tells a secret or a chosen range from other text.
+  const call = block.type === "tool_result" && pendingCalls.get(block.tool_use_id);
+  if (!call) return block;
+  pendingCalls.delete(block.tool_use_id);
+  const result = { ...call, session: await $.session.id(), is_error: block.is_error === true };
+  if (typeof block.content === "string") {
+    const shrunk = await hook.shrink(hostOf($), result, block.content);
+    return shrunk ? { ...block, content: shrunk.text } : block;
+  }
+  if (!Array.isArray(block.content)) return block;
+  return { ...block, content: (await hook.shrinkBlocks(hostOf($), result, block.content)).blocks };
+}
+
+export const register: Register = (on) => {
+  on("session.start", async ($, event, next) => {
+    await hook.loadSettings(hostOf($));
+    return next(event);
+  });
+
+  // This only watches. A change made here would lose a failure's error flag.
+  on("tool.call", async (_$, event, next) => {
+    const outcome = await next(event);
+    const isShell = ["Bash", "PowerShell"].includes(event.tool);
+    const shellResult = isShell
+      ? (outcome.result as { persistedOutputPath?: string } | undefined)
+      : undefined;
+    const call = { tool: event.tool, arguments: event, saved_path: shellResult?.persistedOutputPath };
+    if (outcome.deny === undefined) pendingCalls.set(event.tool_use_id, call);
+    if (pendingCalls.size > MAX_PENDING_CALLS) pendingCalls.delete(pendingCalls.keys().next().value);
+    return outcome;
+  });
+
+  on("session.append", { door: "tool-result" }, async ($, event, next) => {
+    const content: ApiContentBlock[] = [];
+    for (const block of event.message.content) content.push(await shrink($, block));
+    return next({ ...event, message: { ...event.message, content } });
+  });
+};
