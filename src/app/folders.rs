@@ -9,9 +9,18 @@ fn base() -> Result<Xdg> {
     Xdg::new().ok().filter(|base| base.home_dir().is_absolute()).context("no home folder; set HOME")
 }
 
+pub fn home() -> Result<PathBuf> {
+    Ok(base()?.home_dir().to_owned())
+}
+
+/// The folder of all programs' config.
+pub fn config() -> Result<PathBuf> {
+    Ok(base()?.config_dir())
+}
+
 /// The one config file. It need not exist.
 pub fn config_file() -> Result<PathBuf> {
-    Ok(base()?.config_dir().join("headroom/config.toml"))
+    Ok(config()?.join("headroom/config.toml"))
 }
 
 /// The folder of the store.

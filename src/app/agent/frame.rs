@@ -18,17 +18,27 @@ const HEADERS: &[Shape] = &[
     ("Script failed", ""),
     ("Output:", "Output:"),
     ("Command timed out after ", ""),
-    ("...output truncated...", ""),
+    ("[… earlier output omitted", "]"),
+];
+/// The only header of a read. A file's own first line must not be taken for one: that would shift its numbers.
+const READ_HEADERS: &[Shape] =
+    &[("<path>", "</path>"), ("<type>", "</type>"), ("<content>", "<content>"), ("<entries>", "<entries>")];
+/// At either end, these say which part of a saved output is shown.
+const CUT_NOTICES: &[Shape] = &[
+    ("...", " truncated..."),
     ("Full output saved to: ", ""),
-    ("<path>", "</path>"),
-    ("<type>", "</type>"),
-    ("<content>", "<content>"),
-    ("<entries>", "<entries>"),
+    ("The tool call succeeded but the output was truncated.", ""),
+    ("Use Grep to search the full content", ""),
+    ("Use the Task tool to have explore agent", ""),
+    ("[Showing ", "]"),
 ];
 const SEARCH_HEADERS: &[Shape] = &[("Found ", "")];
 const FOOTERS: &[Shape] = &[
     ("Command timed out after ", ""),
     ("Command aborted", ""),
+    ("Command terminated ", ""),
+    ("Command did not complete ", ""),
+    ("Command running in background ", ""),
     ("Shell cwd was reset to ", ""),
     ("</content>", "</content>"),
     ("</entries>", "</entries>"),
@@ -36,7 +46,6 @@ const FOOTERS: &[Shape] = &[
     ("(Showing ", ")"),
     ("(Output capped at ", ")"),
     ("(Results ", ")"),
-    ("[Showing ", "]"),
     ("[", " to continue.]"),
     ("[", " limit reached]"),
     ("[", " refine pattern]"),
@@ -77,10 +86,24 @@ impl<'a> Frame<'a> {
         let needs_break = !self.footer.is_empty() && !self.footer.starts_with('\n');
         [self.header, body, if needs_break { "\n" } else { "" }, self.footer].concat()
     }
+
+    /// The text with a body that stands for the whole output, of which the notices of a cut are untrue.
+    pub fn around_whole(&self, body: &str) -> String {
+        let uncut = |part: &str| -> String {
+            let kept: String =
+                part.split_inclusive('\n').filter(|line| !is_among(CUT_NOTICES, line)).collect();
+            if kept.trim().is_empty() { String::new() } else { kept }
+        };
+        Frame { header: &uncut(self.header), body, footer: &uncut(self.footer) }.around(body)
+    }
 }
 
 fn exit_status(line: &str) -> Option<i32> {
     STATUS_LINES.iter().find_map(|start| line.strip_prefix(start)?.trim_end().parse().ok())
+}
+
+fn fits_either_end(line: &str) -> bool {
+    is_among(CUT_NOTICES, line) || exit_status(line).is_some()
 }
 
 fn is_among(shapes: &[Shape], line: &str) -> bool {
@@ -91,8 +114,12 @@ fn header_bytes(text: &str, role: Role) -> usize {
     let (mut header_bytes, mut read_bytes) = (0, 0);
     for line in text.split_inclusive('\n').take(MAX_FRAME_PARTS) {
         read_bytes += line.len();
-        let is_count = role == Role::Search && is_among(SEARCH_HEADERS, line);
-        if is_count || is_among(HEADERS, line) || exit_status(line).is_some() {
+        let is_header = match role {
+            Role::Read => text.starts_with("<path>") && is_among(READ_HEADERS, line),
+            Role::Search => is_among(SEARCH_HEADERS, line),
+            _ => is_among(HEADERS, line) || fits_either_end(line),
+        };
+        if is_header {
             header_bytes = read_bytes;
         } else if line != "\n" {
             break;
@@ -110,7 +137,7 @@ fn body_bytes(text: &str) -> usize {
         let block = FOOTER_BLOCKS.iter().find(|(_, end)| line.ends_with(end));
         let start = match block {
             Some((start, _)) => trimmed.rfind(start),
-            None => (is_among(FOOTERS, line) || exit_status(line).is_some()).then_some(line_start),
+            None => (is_among(FOOTERS, line) || fits_either_end(line)).then_some(line_start),
         };
         let Some(start) = start else { break };
         body = text[..start].trim_end_matches('\n');

@@ -3,6 +3,7 @@
 //! What comes out depends only on the call, the text and the settings, and is left alone if it
 //! comes in again.
 
+use super::dropped;
 use super::frame::Frame;
 pub use super::tool::Call;
 use super::tool::Role;
@@ -88,7 +89,13 @@ impl Treatment {
         let origin = Origin { command: origin.command.or(Some(&self.label)), ..origin };
         let exit_status = exit_status.or(frame.exit_status());
         let (body, outcome) = job::shrink(frame.body.as_bytes(), exit_status, &self.settings, origin);
-        outcome.report.changed.then(|| (frame.around(&String::from_utf8_lossy(&body)), outcome))
+        let mut body = String::from_utf8_lossy(&body).into_owned();
+        match dropped::notice(&frame) {
+            Some(notice) => body = format!("{}\n{notice}", body.trim_end_matches('\n')),
+            None if !outcome.report.changed => return None,
+            None => {}
+        }
+        Some((frame.around(&body), outcome))
     }
 
     fn format(&self, frame: &Frame) -> Option<Format> {
@@ -114,7 +121,7 @@ fn file_format(text: &str, options: &Options) -> Format {
     [Format::Log, Format::Text].into_iter().find(|format| format.name() == kind).unwrap_or(Format::Code)
 }
 
-fn is_own_output(text: &str) -> bool {
+pub(super) fn is_own_output(text: &str) -> bool {
     let is_last_marker = |line: &str| line.starts_with("[headroom") && is_marker(line.as_bytes());
     text.lines().rev().take(MARKER_SEARCH_LINES).any(is_last_marker)
 }

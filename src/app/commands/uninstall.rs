@@ -1,12 +1,31 @@
 //! `headroom uninstall`.
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::install::Target;
+use crate::app::unix::Stdout;
+
+/// Remove an agent's adapter, and restore its settings
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+}
 
-pub fn run(_: Args) -> Result<ExitCode> {
-    bail!("`headroom uninstall` is not written yet")
+pub fn run(Args { target }: Args) -> Result<ExitCode> {
+    let adapter = target.adapter()?;
+    let Some(receipt) = adapter.receipt()? else {
+        writeln!(Stdout, "Not installed in {}", adapter.folder().display())?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let mut report = target.carry_out(&adapter.plan_uninstall(&receipt)?)?;
+    if !target.dry_run {
+        adapter.remove_folders(&receipt);
+        report += &format!("Uninstalled. Restart {} to unload it.\n", adapter.host.name());
+    }
+    Stdout.write_all(report.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
 }

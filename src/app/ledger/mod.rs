@@ -54,6 +54,13 @@ impl Ledger {
         }
     }
 
+    /// Fails if a record could not be added.
+    pub fn check(&self) -> Result<()> {
+        self.open_locked(Lock::Shared)
+            .map(drop)
+            .with_context(|| format!("cannot write {}", self.path().display()))
+    }
+
     pub fn reset(&self) -> Result<()> {
         let emptied = self.open_locked(Lock::Exclusive).and_then(|(file, _)| file.set_len(0));
         emptied.with_context(|| format!("cannot write {}", self.path().display()))
