@@ -1,0 +1,128 @@
+//! `install` and `uninstall`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use predicates::str::contains;
+
+use crate::sandbox::{BINARY, Sandbox};
+
+const TUI: &str = ".config/opencode/tui.json";
+const ENTRY: &str = "\"./plugins/headroom/opencode-tui.tsx\"";
+
+/// Every folder and file, with its text.
+fn tree(folder: &Path) -> BTreeMap<PathBuf, String> {
+    let mut found = BTreeMap::new();
+    for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        found.extend(tree(&path));
+        found.insert(path.clone(), fs::read_to_string(path).unwrap_or_default());
+    }
+    found
+}
+
+#[test]
+fn an_install_is_idempotent_and_an_uninstall_leaves_no_trace() {
+    for (arguments, entry) in [
+        (&["opencode"][..], ".config/opencode/plugins/headroom.ts"),
+        (&["opencode", "--project"], ".opencode/plugins/headroom.ts"),
+        (&["pi"], ".pi/agent/extensions/headroom/index.ts"),
+        (&["pi", "--project"], ".pi/extensions/headroom/index.ts"),
+        (&["claude-code"], ".claude/skills/headroom/.claude-plugin/plugin.json"),
+    ] {
+        let sandbox = Sandbox::new();
+        let run = |words: &[&str]| sandbox.headroom(words).args(arguments).assert().success();
+        fs::create_dir(sandbox.path(".claude")).unwrap();
+        let before = tree(&sandbox.path(""));
+        run(&["install", "--dry-run"]).stdout(contains("would write")).stdout(contains(entry));
+        assert_eq!(tree(&sandbox.path("")), before);
+
+        run(&["install"]).stderr("");
+        let installed = tree(&sandbox.path(""));
+        assert!(installed.contains_key(&sandbox.path(entry)));
+        let names_binary = installed.values().any(|text| text.contains(&format!("BINARY = \"{BINARY}\"")));
+        assert_eq!(names_binary, !arguments.contains(&"--project"));
+        run(&["install"]).stdout(contains("Already installed"));
+        run(&["uninstall", "--dry-run"]).stdout(contains("would remove"));
+        assert_eq!(tree(&sandbox.path("")), installed);
+
+        run(&["uninstall"]);
+        assert_eq!(tree(&sandbox.path("")), before);
+        run(&["uninstall"]).stdout(contains("Not installed"));
+    }
+}
+
+#[test]
+fn settings_keep_their_comments_and_are_restored_byte_for_byte() {
+    for settings in [
+        "",
+        "{}",
+        "// mine\n{\"plugin\":[]}",
+        "\u{feff}{\r\n\t// mine\r\n\t\"theme\": \"nord\", /* mine */\r\n}\r\n",
+        "{\n  \"plugin\": [\n    [\"other\", {\"a\": 1.50}] // mine\n  ]\n}\n",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(TUI, settings);
+        sandbox.headroom(&["install", "opencode"]).assert().success();
+        let edited = sandbox.read(TUI);
+        assert!(edited.contains(ENTRY), "{edited}");
+        assert_eq!(edited.matches("mine").count(), settings.matches("mine").count());
+        sandbox.headroom(&["uninstall", "opencode"]).assert().success();
+        assert_eq!(fs::read_to_string(sandbox.path(TUI)).unwrap(), settings);
+    }
+}
+
+#[test]
+fn what_the_user_added_since_outlives_an_uninstall() {
+    let sandbox = Sandbox::new();
+    sandbox.headroom(&["install", "opencode"]).assert().success();
+    sandbox.write(TUI, format!("{{ \"plugin\": [\"other\", {ENTRY}] }} // mine"));
+    sandbox.write(".config/opencode/plugins/mine.ts", "mine");
+    sandbox.headroom(&["uninstall", "opencode"]).assert().success();
+    assert_eq!(sandbox.read(TUI), "{ \"plugin\": [\"other\"] } // mine");
+    assert_eq!(tree(&sandbox.path(".config/opencode/plugins")).into_values().collect::<Vec<_>>(), ["mine"]);
+}
+
+#[test]
+fn a_file_that_is_broken_or_not_ours_stops_the_install_before_any_change() {
+    for (path, contents) in [
+        (TUI, &b"{ \"theme\": "[..]),
+        (TUI, b"{ theme: 'nord' }"),
+        (TUI, b"[]"),
+        (TUI, b"{ \"plugin\": \"other\" }"),
+        (TUI, b"\xff\xfe{\0}\0"),
+        (".config/opencode/plugins/headroom.ts", b"// another plugin of that name"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(path, contents);
+        let before = tree(&sandbox.path(""));
+        sandbox.headroom(&["install", "opencode"]).assert().code(1).stderr(contains(path));
+        sandbox.headroom(&["uninstall", "opencode"]).assert().success();
+        assert_eq!(tree(&sandbox.path("")), before);
+    }
+}
+
+#[test]
+fn linked_settings_stay_linked_and_keep_their_permissions() {
+    let sandbox = Sandbox::new();
+    let (real, link) = (sandbox.path("dotfiles/tui"), sandbox.path(".config/opencode/tui.jsonc"));
+    sandbox.write("dotfiles/tui", "{}");
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    fs::create_dir_all(link.parent().unwrap()).unwrap();
+    symlink(&real, &link).unwrap();
+    sandbox.headroom(&["install", "opencode"]).assert().success();
+    assert!(link.is_symlink() && sandbox.read("dotfiles/tui").contains(ENTRY) && !sandbox.path(TUI).exists());
+    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_moved_config_folder_is_followed_and_an_odd_path_stays_text() {
+    let sandbox = Sandbox::new();
+    let odd = sandbox.path("a \"b\" \\ ${c}");
+    fs::create_dir(&odd).unwrap();
+    symlink(BINARY, odd.join("headroom")).unwrap();
+    let mut install = sandbox.headroom(&["install", "pi"]);
+    install.env("PATH", odd).env("PI_CODING_AGENT_DIR", "~/moved").assert().success();
+    assert!(sandbox.read("moved/extensions/headroom/hook.ts").contains(r#"/a \"b\" \\ ${c}/headroom";"#));
+}
