@@ -47,7 +47,9 @@ export class Home {
 export type Launch = { command: [string, ...string[]]; oneTurn: string[] };
 
 export function opencode(home: Home, url: string, config = {}): Launch {
-  for (const name of "AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD CLAUDE_CODE EXTERNAL_SKILLS".split(" ")) {
+  for (const name of "AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD CLAUDE_CODE EXTERNAL_SKILLS".split(
+    " ",
+  )) {
     home.env[`OPENCODE_DISABLE_${name}`] = "1";
   }
   home.env.npm_config_offline = "true";

@@ -2,7 +2,7 @@
 // It keeps no place in the script: the number of tool results in a request picks the next step.
 
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
@@ -12,7 +12,11 @@ export type Step = ToolCall | ((earlier: ToolResult[]) => ToolCall);
 
 type Block = { type: string; text?: string; content?: Content; is_error?: boolean };
 type Content = string | Block[] | null;
-export type ModelRequest = { stream?: boolean; tools?: unknown[]; messages?: { role: string; content: Content }[] };
+export type ModelRequest = {
+  stream?: boolean;
+  tools?: unknown[];
+  messages?: { role: string; content: Content }[];
+};
 
 export const LAST_WORDS = "The script has ended.";
 
@@ -25,7 +29,11 @@ export async function startMock(script: Step[]) {
     const results = toolResults(request);
     const step = request.tools?.length ? script[results.length] : undefined;
     const call = typeof step === "function" ? step(results) : step;
-    const answer = path.endsWith("/messages") ? anthropic : path.endsWith("/chat/completions") ? chat : undefined;
+    const answer = path.endsWith("/messages")
+      ? anthropic
+      : path.endsWith("/chat/completions")
+        ? chat
+        : undefined;
     if (!answer) {
       response.writeHead(200, { "content-type": "application/json" }).end('{"input_tokens":1}');
       return;
@@ -35,13 +43,18 @@ export async function startMock(script: Step[]) {
     answer(response, `call_${results.length}`, call);
     response.end();
   });
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: await listen(server),
     requests,
     /** The tool results that the model saw last. */
     results: () => toolResults(requests.at(-1) ?? {}),
   };
+}
+
+/** Serves on loopback until the tests end, and returns the URL. */
+export async function listen(server: Server): Promise<string> {
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 export function toolResults({ messages = [] }: ModelRequest): ToolResult[] {
@@ -67,7 +80,9 @@ function anthropic(response: ServerResponse, id: string, call?: ToolCall) {
         { type: "text", text: "" },
         { type: "text_delta", text: LAST_WORDS },
       ];
-  send("message_start", { message: { id: `msg_${id}`, type: "message", role: "assistant", model: "m", content: [], usage } });
+  send("message_start", {
+    message: { id: `msg_${id}`, type: "message", role: "assistant", model: "m", content: [], usage },
+  });
   send("content_block_start", { index: 0, content_block });
   send("content_block_delta", { index: 0, delta });
   send("content_block_stop", { index: 0 });
@@ -79,7 +94,9 @@ function chat(response: ServerResponse, id: string, call?: ToolCall) {
   const send = (choice: object) =>
     response.write(`data: ${JSON.stringify({ id, model: "m", choices: [{ index: 0, ...choice }] })}\n\n`);
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
-  const delta = called ? { tool_calls: [{ index: 0, id, type: "function", function: called }] } : { content: LAST_WORDS };
+  const delta = called
+    ? { tool_calls: [{ index: 0, id, type: "function", function: called }] }
+    : { content: LAST_WORDS };
   send({ delta: { role: "assistant", ...delta } });
   send({ delta: {}, finish_reason: call ? "tool_calls" : "stop" });
   response.write("data: [DONE]\n\n");

@@ -1,0 +1,116 @@
+// The project that every host works in, and what must be true of the results that reach the model.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Home } from "./home.ts";
+import type { ToolResult } from "./mock.ts";
+
+export const ERROR = "error[E0308]: mismatched types";
+export const DENIED_COMMAND = "touch denied";
+const SMALL_BYTES = 2000;
+
+/** Prints that many lines, the error at that line, and exits with that status. */
+export const build = (lines: number, errorLine: number, status: number) =>
+  `./build.sh ${lines} ${errorLine} ${status}`;
+
+/** On a busy machine OpenCode misses output that comes just as a command starts or ends. */
+const BUILD_SCRIPT = `#!/bin/sh
+sleep 0.5
+seq -f '   Compiling part-%g v1.0.0' "$1" | sed "$2s/.*/${ERROR}/"
+sleep 0.5
+exit "$3"
+`;
+
+export const SOURCE = Array.from({ length: 100 }, (_, index) => [
+  `pub fn adjust_${index}(total: u64) -> u64 {`,
+  ...Array.from({ length: 8 }, (_, step) => `    let total = total.wrapping_mul(${index + 3}) + ${step};`),
+  "    total",
+  "}",
+]).flat();
+
+const FILE_NAMES = Array.from({ length: 90 }, (_, index) => `step_${index}.sql`);
+
+export async function homeWith(host: string, ...options: string[]): Promise<Home> {
+  const home = new Home();
+  home.write("project/build.sh", BUILD_SCRIPT);
+  home.write("project/src/ledger/adjust.rs", `${SOURCE.join("\n")}\n`);
+  for (const name of FILE_NAMES) home.write(`project/src/ledger/migrations/applied/${name}`, "");
+  await home.run("headroom", "install", host, ...options);
+  return home;
+}
+
+/** An MCP server on stdio, with one tool that returns a log. */
+export function mcpServer(home: Home): string {
+  const server = `
+    const log = "retrying the download\\n".repeat(400) + ${JSON.stringify(ERROR)};
+    require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+      const { id, method, params } = JSON.parse(line);
+      const result = {
+        initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "demo", version: "1" } },
+        "tools/list": { tools: [{ name: "log", description: "A log", inputSchema: { type: "object", properties: {} } }] },
+        "tools/call": { content: [{ type: "text", text: log }] },
+      }[method];
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+    });`;
+  return home.write("mcp.cjs", server);
+}
+
+/** Reads back lines 1 to 150 of the first result. */
+export function showCommand([first]: ToolResult[]): string {
+  return `headroom show ${first?.text.match(/headroom show (\w{12})/)?.[1]} 1-150`;
+}
+
+export function assertSmallWithError(result: ToolResult | undefined, ...alsoHeld: RegExp[]) {
+  const text = result?.text ?? "";
+  assert.ok(text.length < SMALL_BYTES && text.includes(ERROR), text.slice(0, SMALL_BYTES));
+  for (const pattern of [/headroom show \w{12}/, ...alsoHeld]) assert.match(text, pattern);
+}
+
+export function assertWholeLog(result: ToolResult | undefined, lines: number) {
+  const expected = Array.from({ length: lines }, (_, index) => `Compiling part-${index + 1} v1.0.0`);
+  const shown = result?.text.split("\n").slice(0, lines);
+  assert.deepEqual(
+    shown?.map((line) => line.trim()),
+    expected,
+  );
+}
+
+/** Each line must be the one that its gutter, or else the marker above it, says it is. */
+export function assertTrueLineNumbers(lines: string[], gutter?: RegExp) {
+  assert.ok(lines.length > 10 && lines.length < SOURCE.length / 2, `${lines.length} lines`);
+  let number = 1;
+  // A marker may follow the line above the gap.
+  const parts = lines.flatMap((line) => (line.startsWith("[headroom") ? [] : line.split(/ (?=\[… )/)));
+  for (const line of parts) {
+    const gap = line.match(/^\[… (\d+)(?:-(\d+))?/);
+    if (gap) {
+      assert.equal(Number(gap[1]), number, line);
+      number = Number(gap[2] ?? gap[1]) + 1;
+      continue;
+    }
+    if (gutter) assert.equal(Number(line.match(gutter)?.[1]), number, line);
+    assert.equal(gutter ? line.replace(gutter, "") : line, SOURCE[number++ - 1]);
+  }
+  assert.equal(number, SOURCE.length + 1);
+}
+
+export function assertCompactListing(result: ToolResult | undefined) {
+  const text = result?.text ?? "";
+  assert.ok(
+    FILE_NAMES.every((name) => text.includes(name)),
+    text,
+  );
+  assert.ok(text.length < SMALL_BYTES, text);
+}
+
+export function assertDenied(home: Home, result: ToolResult | undefined, refusal: RegExp) {
+  assert.match(result?.text ?? "", refusal);
+  assert.ok(!existsSync(join(home.project, "denied")));
+}
+
+/** Puts a script first on PATH, where a project's adapter looks for the binary. */
+export function replaceBinary(home: Home, script: string) {
+  home.write("bin/headroom", `#!/bin/sh\n${script}\n`);
+  home.env.PATH = `${home.folder}/bin:${home.env.PATH}`;
+}
