@@ -71,6 +71,22 @@ fn a_large_document_keeps_its_outline() {
 }
 
 #[test]
+fn no_gap_names_a_whole_long_line() {
+    let tree = (0..5)
+        .fold(array(20, ","), |inner, _| format!(r#"{{"a":{inner},"b":{inner},"c":{inner},"d":{inner}}}"#));
+    let gaps = ranges(&shrunk(&tree));
+    assert!(!gaps.is_empty() && gaps.iter().all(|&(_, _, is_bytes)| is_bytes), "{gaps:?}");
+}
+
+#[test]
+fn a_fence_or_a_nan_does_not_hide_a_document() {
+    let pretty = fixture("json-array-log", "input.log");
+    for input in [format!("```json\n{pretty}```\n"), pretty.replacen("200", "NaN", 1)] {
+        assert_holds(&shrunk(&input), &["[… columns", "disk quota exceeded"]);
+    }
+}
+
+#[test]
 fn a_huge_string_is_cut_and_what_follows_is_read() {
     let output = shrunk(&format!(r#"{{"blob":"{}","name":"after"}}"#, "é\\\"x ".repeat(300_000)));
     assert_holds(&output, &["[… --bytes ", r#""name":"after""#]);

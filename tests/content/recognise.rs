@@ -27,6 +27,9 @@ fn content_that_speaks_of_errors_is_not_a_log() {
             ),
         ),
         ("table", format!("id;status\n{}", lines(300, |n| format!("{n};failed")))),
+        ("text", lines(90, |n| format!("9fceb02{} (dev 2026-03-04 10:15:00 +0000 {n}) fail();", n % 3))),
+        ("text", lines(200, |n| format!("  {n} src/errors/{}.rs", word(n)))),
+        ("table", format!("id\tstatus\tnote\n{}", lines(300, |n| format!("p{n}\tfailed\t")))),
         ("list", lines(200, |n| format!("./errors/{}.txt", word(n)))),
     ];
     for (expected, input) in cases {

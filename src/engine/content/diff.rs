@@ -150,7 +150,7 @@ impl Diff {
                 heading
             }
             _ if starts_with_any(line, &NOTES) || is_commit_header(line) => Priority(Rank::Main, 0),
-            [] => spare,
+
             // A commit's message, or a hunk that is longer than its header says.
             [b' ' | b'+' | b'-', ..] => self.change_priority(),
             _ => return None,
@@ -170,6 +170,9 @@ impl Shape for Diff {
             && let Some(mark) = self.hunk_line(line)
         {
             return Verdict::Row(mark);
+        }
+        if line.is_empty() {
+            return Verdict::Layout;
         }
         if !line.starts_with(b"\\") {
             self.left = [0; 2];

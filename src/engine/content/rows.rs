@@ -218,6 +218,11 @@ impl<T: Default> Rows<T> {
         }
     }
 
+    /// The memory of all rows, the latest included.
+    pub(super) fn total_bytes(&self) -> usize {
+        self.held_bytes + self.latest.iter().map(Row::held_bytes).sum::<usize>()
+    }
+
     /// Row number `index`, if it is still held.
     pub(super) fn get_mut(&mut self, index: u64) -> Option<&mut Row<T>> {
         if self.count - index <= self.latest.len() as u64 {

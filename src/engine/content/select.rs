@@ -104,7 +104,8 @@ impl<'r, T: Default> Selection<'r, T> {
             start: before.map_or(all.span.start, |row| row.between.end),
             end: after.map_or(all.span.end, |row| row.between.start),
         };
-        let shares_line = before.is_some_and(|row| row.span.end.line == span.start.line)
+        let shares_line = (before.is_none() && after.is_none())
+            || before.is_some_and(|row| row.span.end.line == span.start.line)
             || after.is_some_and(|row| row.span.start.line == span.end.line);
         let (from, to) =
             (before.map_or([0; 2], Row::counted_after), after.map_or(all.counted, |row| row.counted_before));

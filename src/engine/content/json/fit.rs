@@ -9,7 +9,7 @@ use super::tree::{Container, Member, Node};
 use super::write::{self, Width};
 use crate::engine::content::rows::{Rank, Row};
 use crate::engine::content::select::{Item, Room, Selection};
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::{Budget, Page, count_lines, is_marker};
 
 /// Rows that are larger on average are worth listing by their first fields.
 const WIDE_ROW_BYTES: usize = 600;
@@ -109,6 +109,10 @@ fn share(node: &Node, items: &[Item<Member>], room: Room) -> HashMap<u64, Page> 
         // The closing bracket takes a line.
         let bracket = Budget { lines: 1, tokens: 1 };
         let page = page(node, Room { budget: budget.minus(bracket), ..room }, true);
+        // Brackets around a lone marker would add nothing to the marker that stands for the row.
+        if is_marker(&page.text) && count_lines(&page.text) == 1 {
+            continue;
+        }
         left = left.minus(Budget::used_by(&page.text)).minus(bracket);
         pages.insert(row.index, page);
     }

@@ -45,6 +45,9 @@ pub(super) fn looks_like(text: &[u8], sample: &Sample) -> bool {
     if sample.mostly(60, is_record) {
         return true;
     }
+    // A fence or a comment may stand above the document.
+    let has_preface = matches!(text, [b'`', b'`', b'`', ..] | [b'/', b'/', ..] | [b'#', b' ', ..]);
+    let text = text.split_once_str("\n").filter(|_| has_preface).map_or(text, |(_, rest)| rest);
     let mut plain = Vec::new();
     let mut head = &text[..text.len().min(CHECKED_BYTES)];
     if head.contains(&ESCAPE) {
@@ -54,7 +57,8 @@ pub(super) fn looks_like(text: &[u8], sample: &Sample) -> bool {
     let is_valid_so_far = || {
         // A cut in the middle of a number or an escape would be an error of its own.
         let whole_tokens = &head[..head.rfind_byteset(b",:[{").map_or(0, |last| last + 1)];
-        let mut values = serde_json::Deserializer::from_slice(whole_tokens).into_iter::<IgnoredAny>();
+        let standard = whole_tokens.replace("NaN", "0").replace("Infinity", "0");
+        let mut values = serde_json::Deserializer::from_slice(&standard).into_iter::<IgnoredAny>();
         values.find_map(Result::err).is_none_or(|error| error.is_eof())
     };
     let is_layout = |line: &[u8]| {

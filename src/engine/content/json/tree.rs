@@ -162,7 +162,8 @@ impl<'o> Tree<'o> {
     }
 
     pub(super) fn open(&mut self, key: &[u8], is_object: bool, start: Position) {
-        let used: usize = self.nested.iter().chain([&self.top]).map(|open| open.node.rows.held_bytes).sum();
+        let used: usize =
+            self.nested.iter().chain([&self.top]).map(|open| open.node.rows.total_bytes()).sum();
         let max_bytes = (MAX_HELD_BYTES.saturating_sub(used) / 2).max(MIN_NODE_BYTES);
         self.nested.push(OpenNode::new(
             if is_object { Container::Object } else { Container::Array },
@@ -178,7 +179,7 @@ impl<'o> Tree<'o> {
         let (options, OpenNode { mut node, key, start, .. }) = (self.options, inner);
         let parent = self.current();
         let rows = &parent.node.rows;
-        let room = rows.max_bytes.saturating_sub(rows.held_bytes);
+        let room = rows.max_bytes.saturating_sub(rows.total_bytes());
         node.shrink((room / if rows.count < LAST_ROWS as u64 { 2 } else { 8 }).max(MIN_NODE_BYTES));
         node.is_closed = is_closed;
 

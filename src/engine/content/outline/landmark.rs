@@ -54,7 +54,7 @@ pub(in crate::engine::content) fn is_keyword(word: &[u8]) -> bool {
 pub(super) fn is_declaration(text: &[u8]) -> bool {
     let word = first_word(text);
     match text {
-        [b'[', b'[' | b'a'..=b'z' | b'A'..=b'Z', .., b']'] => !text.contains(&b','),
+        [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'] => !text.contains(&b','),
         [b'(', b'd', b'e', b'f', ..] => true,
         _ => is_keyword(word) && matches!(text[word.len()..], [b' ' | b'<' | b'!', next, ..] if next != b'='),
     }
@@ -70,7 +70,9 @@ pub(super) fn names_block(text: &[u8], indent: usize) -> bool {
             && text.contains(&b'(')
             && !text.contains_str(" = ")
     };
-    indent == 0 || matches!(word, b"describe" | b"it" | b"test" | b"context") || is_method()
+    (indent == 0 && !text.ends_with(b"= ["))
+        || matches!(word, b"describe" | b"it" | b"test" | b"context")
+        || is_method()
 }
 
 /// Whether `text` steers or closes a block, or is a comment, and so names nothing.

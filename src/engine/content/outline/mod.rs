@@ -41,8 +41,8 @@ pub(super) struct Outline {
     in_fence: bool,
     /// The row and indent of the last line of code, or of the line of prose just above.
     previous: Option<(u64, usize)>,
-    /// The next indented line is a commit's subject.
-    awaits_subject: bool,
+    /// The line that names an entry is still to come: a commit's subject, or a TOML table's first key.
+    awaits_name: bool,
     errors: u64,
 }
 
@@ -61,7 +61,7 @@ fn near_end(distance: u64) -> Priority {
 impl Outline {
     pub(super) fn new(format: Format, has_gutter: bool) -> Self {
         let is_prose = format != Format::Code;
-        Self { is_prose, has_gutter, in_fence: false, previous: None, awaits_subject: false, errors: 0 }
+        Self { is_prose, has_gutter, in_fence: false, previous: None, awaits_name: false, errors: 0 }
     }
 
     fn without_gutter<'l>(&self, line: &'l [u8]) -> &'l [u8] {
@@ -74,6 +74,10 @@ impl Outline {
         let text = line.trim_ascii();
         if matches!(text, [] | [b'{']) {
             return None;
+        }
+        // The entries of a TOML array all start alike, and are named by their first key.
+        if std::mem::replace(&mut self.awaits_name, matches!(line, [b'[', b'[', .., b']'])) {
+            return Some(0);
         }
         let depth = indent(line);
         if let Some((index, outer)) = self.previous.replace((rows.count, depth))
@@ -105,8 +109,8 @@ impl Outline {
             row.mark.detail = Part::Entry;
             row.mark.priority.raise(entry(Rank::Main, level, row.index));
         }
-        if is_history(line) || (self.awaits_subject && line.starts_with(b"    ")) {
-            self.awaits_subject = is_history(line);
+        if is_history(line) || (self.awaits_name && line.starts_with(b"    ")) {
+            self.awaits_name = is_history(line);
             // The latest commits come first, and matter most.
             return Some(rows.count.min(u64::from(u16::MAX)) as usize);
         }

@@ -9,8 +9,10 @@ mod voice;
 use bstr::ByteSlice;
 
 pub(super) use self::sample::Sample;
+use super::line::has_extension;
 use super::{diff, json, list, search, table};
 use crate::engine::Format;
+use crate::engine::signal::layout::{is_stamped, leading_digits};
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
 pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
@@ -38,7 +40,31 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
         {
             Format::Table
         }
+        () if sample.mostly(90, is_inventory) => Format::Text,
         () => voice::judge(&sample, text.len()),
+    }
+}
+
+/// Whether `line` is about one commit, address or file, as those of `git blame`, `nm`, `du` and `wc` are.
+fn is_inventory(line: &[u8]) -> bool {
+    let mut fields = line.fields_with(|letter| letter == ' ' || letter == '\t');
+    let first = fields.next().unwrap_or_default();
+    let id = first.strip_prefix(b"^").unwrap_or(first);
+    let is_hex = id.len() >= 7 && id.iter().all(u8::is_ascii_hexdigit) && !is_stamped(id);
+    match (fields.next(), fields.next()) {
+        _ if is_hex || (id.starts_with(b"000") && id.ends_with(b":")) => true,
+        (Some(path), None) => {
+            leading_digits(first) > 0
+                && !first.contains(&b':')
+                && (path.contains(&b'/') || has_extension(path))
+        }
+        (Some(b"|"), Some(changes)) => {
+            line[0] == b' '
+                && leading_digits(first) == 0
+                && leading_digits(changes) > 0
+                && matches!(line, [.., b'+' | b'-'])
+        }
+        _ => false,
     }
 }
 

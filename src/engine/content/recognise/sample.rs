@@ -37,7 +37,8 @@ impl<'a> Sample<'a> {
             let full = sample.lines.len() + LINES_PER_WINDOW * if window == 0 { 2 } else { 1 };
             for line in text[at..].lines_with_terminator().take(LINES_PER_WINDOW * 4) {
                 at += line.len();
-                sample.add(line.trim_ascii_end());
+                // A tab at the end is the separator before an empty cell.
+                sample.add(&line[..line.rfind_not_byteset(b" \r\n").map_or(0, |last| last + 1)]);
                 if sample.lines.len() == full {
                     break;
                 }
@@ -55,7 +56,7 @@ impl<'a> Sample<'a> {
             strip_colour(&line, &mut plain);
             line = Cow::Owned(plain);
         }
-        if !line.is_empty() {
+        if !line.trim_ascii().is_empty() {
             self.lines.push(line);
         }
     }

@@ -74,7 +74,8 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
 
 /// Whether `line` is how a file that someone wrote begins, and no tool's output does.
 pub(super) fn opens_a_file(line: &[u8]) -> bool {
-    const OPENINGS: [&str; 26] = [
+    const OPENINGS: [&str; 27] = [
+        "Help on ",
         "\" ",
         "=head",
         "=pod",

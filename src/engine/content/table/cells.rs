@@ -24,7 +24,7 @@ impl Dialect {
         [b'\t', b',', b';', b'|']
             .into_iter()
             .find_map(|separator| Self::delimited(sample, separator))
-            .or_else(|| Self::aligned(sample))
+            .or_else(|| (0..=MAX_TITLE_LINES).find_map(|title_lines| Self::aligned(sample, title_lines)))
     }
 
     fn delimited(sample: &Sample, separator: u8) -> Option<Self> {
@@ -58,15 +58,15 @@ impl Dialect {
     }
 
     /// Aligned columns have a header of capitalised names, whose gaps run down through the rows.
-    fn aligned(sample: &Sample) -> Option<Self> {
-        let header = sample.iter().next()?;
+    fn aligned(sample: &Sample, title_lines: usize) -> Option<Self> {
+        let header =
+            sample.iter().nth(title_lines).filter(|header| header.trim_ascii().contains_str("  "))?;
         let is_name =
             |name: &[u8]| !name[0].is_ascii_digit() && !name.contains(&b':') && !name.contains(&b'=');
         let names = header.fields().count();
         let capitals = header.fields().filter(|name| name.iter().any(u8::is_ascii_uppercase)).count();
-        if names < 2
+        if names < 2 + title_lines.min(1)
             || capitals * 3 < names * 2
-            || !header.trim_ascii().contains_str("  ")
             || header.fields().filter(|name| !is_name(name)).count() > 0
         {
             return None;
@@ -81,7 +81,7 @@ impl Dialect {
         (edges.filter(runs_down).count() * 3 >= names).then_some(Self {
             separator: b' ',
             columns: names,
-            title_lines: 0,
+            title_lines,
         })
     }
 
