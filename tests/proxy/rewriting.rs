@@ -76,6 +76,25 @@ fn a_custom_tool_and_a_result_without_its_call_are_shrunk() {
 }
 
 #[test]
+fn output_that_a_codex_script_prints_as_json_is_shrunk_in_place() {
+    let printed = |output: &Value| {
+        let result =
+            format!(r#"{{"chunk_id":"a1","wall_time_seconds":0.10,"exit_code":3,"output":{output}}}"#);
+        Value::from(format!(r#"[{result}, {{"status":"fulfilled","value":{result}}}]"#))
+    };
+    let log = Value::from(build_log("script"));
+    let run = |command: &str| {
+        let script = format!("text(await tools.exec_command({{cmd: '{command}'}}));");
+        let call = json!({"type": "custom_tool_call", "call_id": "c", "name": "exec", "input": script});
+        let output = json!({"type": "custom_tool_call_output", "call_id": "c", "output": printed(&log)});
+        shrunk(Api::Responses, &[format!("{call},{output}")])
+    };
+    let direct = shrunk(Api::Responses, &[turn(Api::Responses, 1, log.clone())]).unwrap();
+    assert_eq!(run("cargo build"), Some(printed(&direct)));
+    assert_eq!(run("headroom show 3f9a1c2e07b4"), None);
+}
+
+#[test]
 fn the_call_decides_even_when_its_id_is_used_again() {
     let log = Value::from(build_log("call"));
     for (api, _) in APIS {

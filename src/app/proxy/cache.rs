@@ -9,19 +9,19 @@ use crate::app::store::Id;
 
 const MAX_BYTES: usize = 8_000_000;
 /// What an entry takes besides its text: a list node, a table slot and their allocations.
-const ENTRY_BYTES: usize = 128;
+const ENTRY_BYTES: usize = 160;
 
 #[derive(Clone, Default)]
 pub struct Entry {
     /// A JSON string, or `None` for a result that stays as it is.
     pub replacement: Option<Arc<str>>,
-    /// The original that the replacement refers to.
-    pub id: Option<Id>,
+    /// The originals that the replacement refers to.
+    pub ids: Vec<Id>,
 }
 
 impl Entry {
     fn size_bytes(&self) -> usize {
-        ENTRY_BYTES + self.replacement.as_deref().map_or(0, str::len)
+        ENTRY_BYTES + size_of_val(&*self.ids) + self.replacement.as_deref().map_or(0, str::len)
     }
 }
 
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_entry_makes_room() {
-        let entry = |bytes| Entry { replacement: Some("x".repeat(bytes).into()), id: None };
+        let entry = |bytes| Entry { replacement: Some("x".repeat(bytes).into()), ids: Vec::new() };
         let mut cache = Cache::default();
         for fingerprint in [1, 2, 1, 3] {
             cache.insert(fingerprint, entry(MAX_BYTES / 3));

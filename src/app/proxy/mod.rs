@@ -1,8 +1,9 @@
 //! The local proxy for model APIs: it shrinks the tool results in a request and relays the answer.
 //!
 //! ```text
-//! server ─> guard ─> exchange ─> coding ─> rewrite ─> route ─> upstream ─> relay
-//!                                          results, cache, counted         events
+//! server ─> exchange: guard ─> route ─> coding ─> rewrite ─> upstream ─> relay
+//!                                                 ├ results, shapes      └ events
+//!                                                 └ script, cache, counted
 //! ```
 //!
 //! One thread serves all sockets, and rewriting runs beside it. A request is held whole, up to
@@ -23,7 +24,9 @@ mod reply;
 mod results;
 mod rewrite;
 mod route;
+mod script;
 mod server;
+mod shapes;
 mod upstream;
 
 use std::net::SocketAddr;

@@ -5,10 +5,10 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Api;
 use super::cache::{Cache, Entry};
 use super::counted::Counted;
 use super::results::{self, ResultText};
+use super::{Api, script};
 use crate::app::agent::result::{self, Call};
 use crate::app::config::Settings;
 use crate::app::job::{Interface, Origin, Outcome};
@@ -51,20 +51,11 @@ impl Rewriter {
     /// Takes any bytes. `reaches_model` says whether the results in them are to be counted.
     pub fn rewrite(&self, api: Api, body: &[u8], reaches_model: bool) -> Rewritten {
         let mut rewritten = Rewritten::default();
-        let texts = str::from_utf8(body).ok().and_then(|body| results::find(api, body));
-        let mut copied_bytes = 0;
-        for text in texts.unwrap_or_default() {
-            if let Some(replacement) = self.replacement(&text, reaches_model, &mut rewritten) {
-                let start = text.json.as_ptr().addr() - body.as_ptr().addr();
-                let out = rewritten.body.get_or_insert_default();
-                out.extend_from_slice(&body[copied_bytes..start]);
-                out.extend_from_slice(replacement.as_bytes());
-                copied_bytes = start + text.json.len();
-            }
-        }
-        if let Some(out) = &mut rewritten.body {
-            out.extend_from_slice(&body[copied_bytes..]);
-        }
+        let body = str::from_utf8(body).unwrap_or_default();
+        let texts = results::find(api, body).unwrap_or_default().into_iter();
+        let edits = texts
+            .filter_map(|text| Some((text.json, self.replacement(&text, reaches_model, &mut rewritten)?)));
+        rewritten.body = splice(body, edits).map(String::into_bytes);
         rewritten
     }
 
@@ -82,35 +73,63 @@ impl Rewriter {
         if let Some(entry) = cached.filter(|entry| !is_new && self.can_be_recalled(entry)) {
             return entry.replacement;
         }
-        let mut entry = Entry::default();
-        if let Some((shrunk, outcome)) = shrink(text, if is_new { &self.settings } else { &self.unrecorded })
-        {
-            entry = Entry {
-                replacement: Some(serde_json::Value::from(shrunk).to_string().into()),
-                id: outcome.id,
-            };
+        let settings = if is_new { &self.settings } else { &self.unrecorded };
+        let mut ids = Vec::new();
+        let replacement = shrink(text, settings, |outcome| {
+            ids.extend(outcome.id);
             sum.warning = sum.warning.take().or(outcome.warning);
             if is_new {
                 sum.new_results += 1;
                 sum.tokens_before += outcome.report.tokens_in;
                 sum.tokens_after += outcome.report.tokens_out;
             }
-        }
+        });
+        let entry = Entry { replacement: replacement.map(Arc::from), ids };
         lock(&self.cache).insert(fingerprint, entry.clone());
         entry.replacement
     }
 
     /// A conversation can outlast an original. Shrinking the result again saves it again.
     fn can_be_recalled(&self, entry: &Entry) -> bool {
-        entry.id.zip(self.store.as_ref()).is_none_or(|(id, store)| store.is_fresh(id))
+        self.store.as_ref().is_none_or(|store| entry.ids.iter().all(|&id| store.is_fresh(id)))
     }
 }
 
-fn shrink(text: &ResultText, settings: &Settings) -> Option<(String, Outcome)> {
+/// The JSON string to put in place of `text`.
+fn shrink(text: &ResultText, settings: &Settings, mut report: impl FnMut(Outcome)) -> Option<String> {
     let (tool, arguments) = text.call.decoded();
     let call = Call { tool, arguments: arguments.as_ref() };
-    let decoded: String = serde_json::from_str(text.json).ok()?;
-    result::shrink(&call, &decoded, text.is_error, settings, Origin::new(Interface::Proxy))
+    let mut shrink_output = |output: &str| {
+        let origin = Origin::new(Interface::Proxy);
+        let (shrunk, outcome) = result::shrink(&call, output, text.is_error, settings, origin)?;
+        report(outcome);
+        Some(shrunk)
+    };
+    edit_string(text.json, |printed| {
+        let outputs = if text.call.is_script() { script::outputs(printed) } else { Vec::new() };
+        if outputs.is_empty() {
+            return shrink_output(printed);
+        }
+        splice(
+            printed,
+            outputs.into_iter().filter_map(|json| Some((json, edit_string(json, &mut shrink_output)?))),
+        )
+    })
+}
+
+fn edit_string(json: &str, edit: impl FnOnce(&str) -> Option<String>) -> Option<String> {
+    serde_json::to_string(&edit(&serde_json::from_str::<String>(json).ok()?)?).ok()
+}
+
+/// Replaces slices of `whole`, which come in order. `None` if there are none.
+fn splice<'a>(whole: &'a str, edits: impl Iterator<Item = (&'a str, impl AsRef<str>)>) -> Option<String> {
+    let (mut spliced, mut copied_bytes) = (None::<String>, 0);
+    for (old, new) in edits {
+        let start = old.as_ptr().addr() - whole.as_ptr().addr();
+        spliced.get_or_insert_default().extend([&whole[copied_bytes..start], new.as_ref()]);
+        copied_bytes = start + old.len();
+    }
+    Some(spliced? + &whole[copied_bytes..])
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
