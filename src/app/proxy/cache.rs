@@ -7,7 +7,8 @@ use hashlink::LruCache;
 
 use crate::app::store::Id;
 
-const MAX_BYTES: usize = 8_000_000;
+/// Five contexts of 200,000 tokens that hold nothing but shrunk results.
+const MAX_BYTES: usize = 4_000_000;
 /// What an entry takes besides its text: a list node, a table slot and their allocations.
 const ENTRY_BYTES: usize = 160;
 

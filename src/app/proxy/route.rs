@@ -25,6 +25,7 @@ impl Provider {
         let path = request.uri.path();
         let authorization = request.headers.get(AUTHORIZATION).map(|value| value.as_bytes());
         if request.headers.contains_key("anthropic-version")
+            || request.headers.get("x-api-key").is_some_and(|key| key.as_bytes().starts_with(b"sk-ant-"))
             || authorization.is_some_and(|value| value.starts_with(b"Bearer sk-ant-"))
         {
             return Some(Self::Anthropic);
@@ -123,6 +124,7 @@ mod tests {
             ("/v1/models", ("anthropic-version", "2023-06-01"), anthropic),
             ("/v1/chat/completions", ("authorization", "Bearer sk-ant-k"), anthropic),
             ("/v1/chat/completions", ("x-forwarded-host", "elsewhere.example"), openai),
+            ("/v1/files", ("x-api-key", "sk-ant-k"), anthropic),
             ("/v1/responses", ("authorization", "Bearer k"), openai),
             ("/v1/models", ("authorization", "Bearer k"), openai),
             ("/v1/models", ("x-goog-api-key", "k"), None),
