@@ -65,6 +65,14 @@ fn an_oversized_body_is_refused_from_its_head_in_the_apis_shape() {
 }
 
 #[test]
+fn a_body_that_stalls_is_not_forwarded() {
+    let mock = Mock::recording();
+    let proxy = Proxy::start(&mock.url(), &["--stall-timeout", "1"]);
+    let answer = proxy.ask("POST /v1/messages HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{");
+    assert!(answer.status() == 408 && mock.is_untouched());
+}
+
+#[test]
 fn the_limit_holds_for_chunks_and_after_decompression() {
     let mock = Mock::recording();
     let proxy = Proxy::start(&mock.url(), &[]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -17,6 +17,10 @@ pub struct Home(Arc<TempDir>);
 
 impl Home {
     pub fn new() -> Self {
+        // Tests with hundreds of connections run side by side.
+        let limit = getrlimit(Resource::Nofile);
+        let current = Some(limit.maximum.unwrap_or(u64::MAX).min(4096));
+        setrlimit(Resource::Nofile, Rlimit { current, ..limit }).unwrap();
         Self(tempfile::tempdir().unwrap().into())
     }
 
