@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
-use crate::rig::bodies::{APIS, ERROR, build_log, last_result, request, turn, turn_of};
+use crate::rig::bodies::{APIS, ERROR, MESSAGES, build_log, last_result, request, turn, turn_of};
 use crate::rig::{Mock, Proxy};
 
 static REWRITER: LazyLock<Rewriter> = LazyLock::new(|| {
@@ -162,6 +162,28 @@ fn each_of_fifty_turns_extends_the_one_before_across_restarts() {
         }
         assert_eq!(previous.matches("headroom show ").count(), 40);
     }
+}
+
+#[test]
+fn a_json_log_loses_nine_tenths_and_no_error() {
+    let failure = |row: usize| (row % 67 == 13).then(|| format!("payment {row} failed: connection refused"));
+    let rows = (0..400).map(|row| {
+        json!({
+            "timestamp": format!("2025-03-01T10:{:02}:{:02}Z", row / 60, row % 60),
+            "level": if failure(row).is_some() { "ERROR" } else { "INFO" },
+            "service": (["api", "billing", "search"][row % 3]),
+            "message": failure(row).unwrap_or_else(|| format!("request {row} served")),
+            "latency_ms": 20 + row * 7 % 31,
+        })
+    });
+    let log = Value::from_iter(rows).to_string();
+    let mock = Mock::recording();
+    let turn = turn_of(Api::Messages, "c", "mcp__logs__query", &json!({}), &log.clone().into());
+    Proxy::start(&mock.url(), &[]).post(MESSAGES, "", request(Api::Messages, &[turn]));
+    let forwarded = mock.next().json();
+    let result = last_result(Api::Messages, &forwarded).as_str().unwrap();
+    assert!(result.len() * 10 <= log.len(), "{result}");
+    assert!((0..400).filter_map(failure).all(|message| result.contains(&message)), "{result}");
 }
 
 #[test]
