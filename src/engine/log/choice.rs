@@ -11,7 +11,7 @@ use crate::engine::text::tokens::line_tokens;
 const GAP_TOKENS: f32 = 90.0;
 /// For gaps that share one marker.
 const SHARED_GAP_TOKENS: f32 = 4.0;
-/// A few progress lines or passing tests are no better than their marker.
+/// A few passing tests are no better than their marker.
 const ROUTINE_TOKEN_WEIGHT: f32 = 3.0;
 const MARKER_TOKENS: f32 = 11.0;
 const MARKER_BYTES: f32 = 24.0;
@@ -96,7 +96,8 @@ impl<'a> Chooser<'a> {
             true => SHARED_GAP_TOKENS,
             false => GAP_TOKENS,
         };
-        let tokens = if row.kind.is_routine() { tokens * ROUTINE_TOKEN_WEIGHT } else { tokens };
+        let tokens =
+            if matches!(row.kind, Kind::Pass | Kind::Noise) { tokens * ROUTINE_TOKEN_WEIGHT } else { tokens };
         Candidate {
             row: index as u32,
             worth: self.worths[index],

@@ -6,9 +6,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pool::{Pool, Row};
-use crate::engine::signal::Kind;
 use crate::engine::signal::family::Vocabulary;
-use crate::engine::signal::words::mix;
 
 /// Fewer shapes than this are more likely different messages than one message with different names.
 const MIN_FAMILY_SHAPES: u32 = 4;
@@ -55,40 +53,31 @@ pub(super) struct Kin {
     pub is_first_of_shape: bool,
 }
 
-/// The shape and family of each of `rows`.
-pub(super) fn families<'a>(pool: &Pool, rows: impl Iterator<Item = &'a Row>, capacity: usize) -> Vec<Kin> {
-    let mut shapes = Numbering::with_capacity(capacity);
-    let mut vocabulary = Vocabulary::for_lines(capacity);
-    let (mut words, mut firsts) = (Vec::new(), Vec::new());
-    let mut kin: Vec<Kin> = rows
-        .map(|row| {
-            let shape = shapes.number(row.shape);
-            let is_first_of_shape = shape == firsts.len();
-            if is_first_of_shape {
-                let start = words.len();
-                if !row.kind.is_routine() {
-                    vocabulary.learn(pool.text(row), &mut words);
-                }
-                firsts.push((start as u32, words.len() as u32, u64::from(row.status) << 8 | row.kind as u64));
-            }
-            Kin { shape: shape as u32, is_first_of_shape, ..Kin::default() }
-        })
-        .collect();
+/// The groups of every row in the pool.
+pub(super) fn of<'a>(pool: &'a Pool) -> Vec<Kin> {
+    let rows = pool.rows.len();
+    let (mut texts, mut shapes) = (Numbering::with_capacity(rows), Numbering::with_capacity(rows / 2));
+    let mut firsts = Vec::new();
+    let kin_of = |row: &'a Row| {
+        let shape = shapes.number(row.shape);
+        let is_first_of_shape = shape == firsts.len();
+        firsts.extend(is_first_of_shape.then_some(row));
+        let text = texts.number(xxh3_64(pool.text(row).trim_ascii_start())) as u32;
+        Kin { text, shape: shape as u32, family: 0, is_first_of_shape }
+    };
+    let mut kin: Vec<Kin> = pool.rows.iter().map(kin_of).collect();
 
     let mut families = Numbering::with_capacity(firsts.len());
     // For each family, its first shape and how many it has.
     let mut members: Vec<(u32, u32)> = Vec::new();
-    let family_of_shape: Vec<usize> = (0..)
-        .zip(firsts)
-        .map(|(shape, (start, end, class))| {
-            let family = families.number(mix(vocabulary.family(&words[start as usize..end as usize]), class));
-            if family == members.len() {
-                members.push((shape, 0));
-            }
-            members[family].1 += 1;
-            family
-        })
-        .collect();
+    let enrol = |(shape, family)| {
+        let family = families.number(family);
+        members.extend((family == members.len()).then_some((shape, 0)));
+        members[family].1 += 1;
+        family
+    };
+    let hashes = family_hashes(pool, &firsts, &mut Vocabulary::for_lines(firsts.len()));
+    let family_of_shape: Vec<usize> = (0..).zip(hashes).map(enrol).collect();
     for kin in &mut kin {
         let (first_shape, shapes) = members[family_of_shape[kin.shape as usize]];
         kin.family = if shapes >= MIN_FAMILY_SHAPES { first_shape } else { kin.shape };
@@ -96,13 +85,16 @@ pub(super) fn families<'a>(pool: &Pool, rows: impl Iterator<Item = &'a Row>, cap
     kin
 }
 
-/// All three groups of every row in the pool.
-pub(super) fn of(pool: &Pool) -> Vec<Kin> {
-    let mut kin = families(pool, pool.rows.iter(), pool.rows.len());
-    let mut texts = Numbering::with_capacity(pool.rows.len());
-    for (kin, row) in kin.iter_mut().zip(&pool.rows) {
-        let hash = if row.kind == Kind::Blank { 0 } else { xxh3_64(pool.text(row).trim_ascii_start()) };
-        kin.text = texts.number(hash) as u32;
-    }
-    kin
+/// The family of each of `rows`, once `vocabulary` has learnt them all. Routine rows are alike by kind.
+pub(super) fn family_hashes(pool: &Pool, rows: &[&Row], vocabulary: &mut Vocabulary) -> Vec<u64> {
+    let mut words = Vec::with_capacity(rows.len() * 8);
+    let learn = |row: &&Row| {
+        let start = words.len();
+        if !row.kind.is_routine() {
+            vocabulary.learn(pool.text(row), &mut words);
+        }
+        start..words.len()
+    };
+    let spans: Vec<_> = rows.iter().map(learn).collect();
+    rows.iter().zip(spans).map(|(row, span)| vocabulary.family(&words[span], row.kind, row.status)).collect()
 }

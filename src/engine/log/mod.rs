@@ -21,6 +21,7 @@ mod worth;
 
 use self::appraisal::Moment;
 use self::pool::Pool;
+use self::retain::Thinner;
 use super::Options;
 use super::page::{Budget, Page};
 use super::reader::Reader;
@@ -38,6 +39,7 @@ struct Intake<'o> {
     options: &'o Options,
     overlong: Overlong,
     pool: Pool,
+    thinner: Option<Thinner>,
 }
 
 impl Intake<'_> {
@@ -46,7 +48,7 @@ impl Intake<'_> {
         if let Some((line, cut)) = self.overlong.join(line, &self.options.keep) {
             self.pool.add(line, cut, self.options);
             if self.pool.is_full() {
-                retain::thin(&mut self.pool);
+                self.thinner.get_or_insert_with(Thinner::new).thin(&mut self.pool);
             }
         }
     }
@@ -58,7 +60,7 @@ impl<'o> LogReader<'o> {
         let pool = Pool::new(sample.len(), start.line - 1);
         Self {
             screen: Screen::new(sample, start),
-            intake: Intake { options, overlong: Overlong::default(), pool },
+            intake: Intake { options, overlong: Overlong::default(), pool, thinner: None },
         }
     }
 
@@ -77,6 +79,7 @@ impl Reader for LogReader<'_> {
     fn finish(&mut self, limits: Budget, failed: bool) -> Page {
         self.screen.finish(|line| self.intake.take(line));
         let Intake { options, pool, .. } = &mut self.intake;
+        pool.count();
         pool.last_line = self.screen.line() - 1;
         recast::recast(pool);
         lint::regroup(pool);
@@ -85,7 +88,8 @@ impl Reader for LogReader<'_> {
 
     fn holds_evidence(&mut self) -> bool {
         self.screen.release_settled(|line| self.intake.take(line));
-        let pool = &self.intake.pool;
+        let pool = &mut self.intake.pool;
+        pool.count();
         pool.rows[pool.first_unprinted()..].iter().any(|row| row.kind.is_error() && row.nth == 1)
     }
 
@@ -100,6 +104,7 @@ impl Reader for LogReader<'_> {
                 unfinished.clipped_line(line.text, UNFINISHED_BYTES, line.origin, &options.keep);
             }
         });
+        pool.count();
         pool.last_line = pool.rows.last().map_or(0, |row| row.last_line());
         recast::recast(pool);
         let mut page = select::summarize(pool, Moment::Stall, Budget::UNLIMITED, options);

@@ -5,11 +5,14 @@ use crate::engine::Options;
 use crate::engine::page::Omission;
 use crate::engine::signal::Kind;
 use crate::engine::signal::census::Census;
+use crate::engine::signal::words::shape;
 use crate::engine::text::clip::Origin;
 use crate::engine::text::screen::Line;
 
 pub(super) const MAX_ROWS: usize = 16 * 1024;
 pub(super) const MAX_TEXT_BYTES: usize = 2 * 1024 * 1024;
+
+const BATCH_ROWS: usize = 32;
 
 /// What sets a row apart from an ordinary line of the input.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -54,6 +57,9 @@ pub(super) struct Row {
     pub red: bool,
     /// Its text is shortened already.
     pub is_cut: bool,
+    /// Its claim to stay when the pool is thinned: by itself, and with its context.
+    pub own_rank: u8,
+    pub rank: u8,
 }
 
 impl Row {
@@ -70,7 +76,9 @@ pub(super) struct Pool {
     pub rows: Vec<Row>,
     pub text: Vec<u8>,
     pub census: Census,
-    /// The largest part cut from an overlong line, by line.
+    /// The rows before this one have been counted.
+    pub counted_rows: usize,
+    /// The first part that was cut from an overlong line.
     pub first_cut: Option<Omission>,
     /// Earlier pages cover the lines up to this one.
     pub printed_lines: u64,
@@ -88,6 +96,7 @@ impl Pool {
             rows,
             text: Vec::with_capacity(sample_bytes),
             census,
+            counted_rows: 0,
             first_cut: None,
             printed_lines,
             last_line: 0,
@@ -97,11 +106,11 @@ impl Pool {
     #[inline]
     pub(super) fn add(&mut self, line: Line, cut: Option<Omission>, options: &Options) {
         let text = line.text.trim_ascii_end();
-        let seen = self.census.count(text);
+        let shape = shape(text);
         if let Some(last) = self.rows.last_mut()
-            && last.shape == seen.shape
+            && last.shape == shape
             && last.last_line() + 1 == line.origin.line
-            && last.line > self.printed_lines
+            && last.nth == 0
             && last.more_lines < u32::MAX
             && self.text[last.text_start as usize..] == *text
         {
@@ -113,23 +122,43 @@ impl Pool {
             (_, true) => Role::Dropped,
             _ => Role::Line,
         };
-        self.first_cut = self.first_cut.or(cut);
+        if self.rows.len() - self.counted_rows == BATCH_ROWS {
+            self.count();
+        }
+        if cut.is_some() {
+            self.first_cut = self.first_cut.or(cut);
+        }
         self.rows.push(Row {
             line: line.origin.line,
-            shape: seen.shape,
+            shape,
             byte: line.origin.byte.map_or(0, |byte| byte + 1),
             text_start: self.text.len() as u32,
             text_bytes: text.len() as u32,
             more_lines: 0,
-            nth: seen.count,
+            nth: 0,
             hole: Contents::default(),
-            kind: seen.kind,
-            status: seen.status,
+            kind: Kind::Plain,
+            status: 0,
             role,
             red: line.red,
             is_cut: cut.is_some(),
+            own_rank: 0,
+            rank: 0,
         });
         self.text.extend_from_slice(text);
+    }
+
+    /// Gives the newest rows their kind and their number. Nothing may read or remove rows before this.
+    pub(super) fn count(&mut self) {
+        let rows = &mut self.rows[self.counted_rows..];
+        self.census.warm(rows.iter().map(|row| row.shape));
+        for row in rows {
+            let text = &self.text[row.text_start as usize..][..row.text_bytes as usize];
+            let seen = self.census.count_shaped(text, row.shape, row.more_lines.saturating_add(1));
+            (row.kind, row.status, row.shape) = (seen.kind, seen.status, seen.shape);
+            row.nth = seen.count.saturating_sub(row.more_lines).max(1);
+        }
+        self.counted_rows = self.rows.len();
     }
 
     #[inline]

@@ -1,21 +1,24 @@
-//! Counts lines by shape and remembers each shape's class, so that most lines meet no rule at all.
+//! Counts lines by shape and remembers each shape's kind, so that most lines meet no rule at all.
 //!
 //! The table has a fixed size. When shapes compete for a place, the rarer is forgotten and looks new
 //! if it comes again, which errs on the side of keeping a line.
 
 use super::words::{SHAPE_BYTES, mix, shape};
-use super::{Class, Kind, classify};
+use super::{Kind, classify};
 
-const MAX_BUCKETS: usize = 32 * 1024;
-const WAYS: usize = 4;
-/// Odds and ends aside, no input has a new shape more often than this.
-const INPUT_BYTES_PER_BUCKET: usize = 16 * WAYS;
+const MAX_BUCKETS: usize = 16 * 1024;
+const WAYS: usize = 6;
+/// Hardly any input has a new shape more often than this.
+const INPUT_BYTES_PER_BUCKET: usize = 24 * WAYS;
 
+/// One cache line.
 #[derive(Clone, Copy, Default)]
-struct Entry {
-    tag: u32,
-    count: u32,
-    class: Class,
+#[repr(align(64))]
+struct Bucket {
+    tags: [u32; WAYS],
+    counts: [u32; WAYS],
+    /// `None` where the numbers in a line decide its kind.
+    kinds: [Option<Kind>; WAYS],
 }
 
 pub(crate) struct Sighting {
@@ -28,51 +31,87 @@ pub(crate) struct Sighting {
 }
 
 pub(crate) struct Census {
-    buckets: Vec<[Entry; WAYS]>,
+    buckets: Vec<Bucket>,
 }
 
 impl Census {
     /// A small input gets a small table, which is quicker to set up.
     pub(crate) fn for_input(bytes: usize) -> Self {
         let buckets = (bytes / INPUT_BYTES_PER_BUCKET).clamp(64, MAX_BUCKETS).next_power_of_two();
-        Self { buckets: vec![[Entry::default(); WAYS]; buckets] }
+        Self { buckets: vec![Bucket::default(); buckets] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(&mut self, line: &[u8]) -> Sighting {
-        let mut shape = shape(line);
-        let mut entry = self.entry(shape);
-        let is_new = entry.count == 0;
-        if is_new {
-            entry.class = classify(line);
+        self.count_shaped(line, shape(line), 1)
+    }
+
+    /// Counts `copies` of `line`, whose shape is known.
+    #[inline(always)]
+    pub(crate) fn count_shaped(&mut self, line: &[u8], shape: u64, copies: u32) -> Sighting {
+        let (bucket, way) = self.add(shape, copies);
+        match bucket.kinds[way] {
+            Some(kind) if line.len() <= SHAPE_BYTES => {
+                Sighting { kind, status: 0, shape, count: bucket.counts[way] }
+            }
+            _ => self.count_by_rules(line, shape, copies),
         }
-        if entry.class.depends_on_numbers || line.len() > SHAPE_BYTES {
-            let class = if is_new { entry.class } else { classify(line) };
-            entry.count = entry.count.saturating_add(1);
+    }
+
+    /// Reads the places of `shapes` into the processor's cache all at once, which beats one by one.
+    #[inline(always)]
+    pub(crate) fn warm(&self, shapes: impl Iterator<Item = u64>) {
+        std::hint::black_box(shapes.fold(0, |all, shape| all ^ self.buckets[self.index(shape)].tags[0]));
+    }
+
+    fn count_by_rules(&mut self, line: &[u8], mut shape: u64, copies: u32) -> Sighting {
+        let class = classify(line);
+        let is_settled = !class.depends_on_numbers && line.len() <= SHAPE_BYTES;
+        if !is_settled {
             shape = mix(shape, u64::from(class.status) << 8 | class.kind as u64 | 1 << 32);
-            entry = self.entry(shape);
-            entry.class = class;
+            self.add(shape, copies);
         }
-        entry.count = entry.count.saturating_add(1);
-        Sighting { kind: entry.class.kind, status: entry.class.status, shape, count: entry.count }
+        let index = self.index(shape);
+        let bucket = &mut self.buckets[index];
+        let way = bucket.way(shape).unwrap_or(0);
+        bucket.kinds[way] = Some(class.kind);
+        Sighting { kind: class.kind, status: class.status, shape, count: bucket.counts[way] }
     }
 
     /// How many lines have had `shape`, as far as the table remembers.
     pub(crate) fn total(&self, shape: u64) -> u32 {
-        let bucket = &self.buckets[shape as usize & (self.buckets.len() - 1)];
-        bucket.iter().find(|entry| entry.tag == tag(shape)).map_or(0, |entry| entry.count)
+        let bucket = &self.buckets[self.index(shape)];
+        bucket.way(shape).map_or(0, |way| bucket.counts[way])
     }
 
     #[inline(always)]
-    fn entry(&mut self, shape: u64) -> &mut Entry {
-        let mask = self.buckets.len() - 1;
-        let bucket = &mut self.buckets[shape as usize & mask];
-        let way = bucket.iter().position(|entry| entry.tag == tag(shape)).unwrap_or_else(|| {
-            let rarest = (0..WAYS).min_by_key(|&way| bucket[way].count).unwrap_or(0);
-            bucket[rarest] = Entry { tag: tag(shape), ..Entry::default() };
-            rarest
-        });
-        &mut bucket[way]
+    fn index(&self, shape: u64) -> usize {
+        shape as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, shape: u64, copies: u32) -> (&Bucket, usize) {
+        let index = self.index(shape);
+        let bucket = &mut self.buckets[index];
+        let way = bucket.way(shape).unwrap_or_else(|| bucket.replace_rarest(shape));
+        bucket.counts[way] = bucket.counts[way].saturating_add(copies);
+        (bucket, way)
+    }
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn way(&self, shape: u64) -> Option<usize> {
+        // All ways are compared, since which one matches cannot be predicted.
+        let matches =
+            (0..WAYS).fold(0_u32, |matches, way| matches | u32::from(self.tags[way] == tag(shape)) << way);
+        Some(matches.trailing_zeros() as usize).filter(|&way| way < WAYS)
+    }
+
+    fn replace_rarest(&mut self, shape: u64) -> usize {
+        let way = (0..WAYS).min_by_key(|&way| self.counts[way]).unwrap_or(0);
+        (self.tags[way], self.counts[way], self.kinds[way]) = (tag(shape), 0, None);
+        way
     }
 }
 

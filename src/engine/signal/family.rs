@@ -3,6 +3,7 @@
 //! A word is taken for a name when it is far rarer than most words of its line, and its neighbours are
 //! not: a different message brings several new words in a row. The word counts have a fixed size.
 
+use super::Kind;
 use super::words::{for_each_word, mix};
 
 const MAX_SLOTS: usize = 64 * 1024;
@@ -59,23 +60,49 @@ impl Vocabulary {
     }
 
     /// The family of a line whose words `learn` gave.
-    pub(crate) fn family(&self, words: &[Word]) -> u64 {
-        let mut counts = [u16::MAX; MAX_WORDS + 2];
-        for (count, &word) in counts[1..].iter_mut().zip(words).filter(|(_, word)| **word != 0) {
+    pub(crate) fn family(&self, words: &[Word], kind: Kind, status: u16) -> u64 {
+        let mut counts = [u16::MAX; MAX_WORDS];
+        let (mut known, mut most) = (0, 0);
+        for (count, &word) in counts.iter_mut().zip(words).filter(|(_, word)| **word != 0) {
             let slot = self.slots[self.index(word)];
             *count = if slot.tag == tag(word) { slot.count.min(u16::MAX - 1) } else { 1 };
+            (known, most) = (known + 1, most.max(*count));
         }
-        let known = words.iter().filter(|&&word| word != 0).count();
         let is_rare = |count: u16| {
-            let usual = count.saturating_mul(NAME_RARITY)..u16::MAX;
-            counts.iter().filter(|other| usual.contains(other)).count() * 2 >= known.max(1)
+            let usual = count.saturating_mul(NAME_RARITY);
+            usual <= most
+                && counts.iter().map(|&other| u16::from((other >= usual) & (other < u16::MAX))).sum::<u16>()
+                    * 2
+                    >= known
         };
         let rare =
-            (0..words.len()).fold(0_u64, |rare, index| rare | u64::from(is_rare(counts[index + 1])) << index);
+            (0..words.len()).fold(0_u64, |rare, index| rare | u64::from(is_rare(counts[index])) << index);
         let names = rare & !(rare << 1) & !(rare >> 1);
-        words.iter().enumerate().fold(0x5bd1_e995, |hash, (index, &word)| {
-            mix(hash, if names >> index & 1 == 1 { 0 } else { word.into() })
-        })
+        words
+            .iter()
+            .enumerate()
+            .fold(0x5bd1_e995 << 24 | u64::from(status) << 8 | kind as u64, |hash, (index, &word)| {
+                mix(hash, if names >> index & 1 == 1 { 0 } else { word.into() })
+            })
+    }
+}
+
+/// Counts the members of families in a fixed table, where a newer family displaces an older.
+pub(crate) struct Members(Vec<(u32, u32)>);
+
+impl Members {
+    const SLOTS: usize = 16 * 1024;
+
+    pub(crate) fn new() -> Self {
+        Self(vec![(0, 0); Self::SLOTS])
+    }
+
+    /// Counts one more member of `family`, and returns how many it has now.
+    pub(crate) fn add(&mut self, family: u64) -> u32 {
+        let (tag, count) = &mut self.0[family as usize % Self::SLOTS];
+        *count = if *tag == (family >> 32) as u32 { count.saturating_add(1) } else { 1 };
+        *tag = (family >> 32) as u32;
+        *count
     }
 }
 
@@ -99,7 +126,8 @@ mod tests {
             words
         };
         let words: Vec<_> = lines.iter().map(&mut learn).collect();
-        let mut families: Vec<u64> = words.iter().map(|words| vocabulary.family(words)).collect();
+        let mut families: Vec<u64> =
+            words.iter().map(|words| vocabulary.family(words, Kind::Error, 0)).collect();
         families.dedup();
         assert_eq!(families.len(), 3);
     }

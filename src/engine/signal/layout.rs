@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::engine::text::lanes::{self, BLOCK_BYTES};
+use crate::engine::text::lanes::{self, BLOCK_BYTES, contains};
 
 pub(crate) fn leading_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
@@ -103,19 +103,17 @@ pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
     let names_code = |rest: &[u8]| rest.iter().any(|byte| b"(:".contains(byte));
     match text {
         [b'a', b't', b' ', rest @ ..] => names_code(rest),
-        [b'f', b'r', b'o', b'm', b' ', rest @ ..] => is_indented && rest.contains_str(":in "),
+        [b'f', b'r', b'o', b'm', b' ', rest @ ..] => is_indented && contains(rest, ":in "),
         [b'#', b' ', b'.' | b'/', rest @ ..] | [b'#', b'0'..=b'9', rest @ ..] => {
-            rest.contains_str(":in ") || rest.contains_str(" 0x") || rest.contains_str("): ")
+            contains(rest, ":in ") || contains(rest, " 0x") || contains(rest, "): ")
         }
         [b'0'..=b'9', ..] => {
             let rest = &text[leading_digits(text)..];
-            is_indented && rest.starts_with(b": ") && (rest.contains_str("::") || rest.contains_str(" 0x"))
+            is_indented && rest.starts_with(b": ") && (contains(rest, "::") || contains(rest, " 0x"))
         }
-        [b'/', ..] => {
-            text.contains_str(":in ") && text.ends_with(b"'") || is_indented && text.contains_str(".go:")
-        }
+        [b'/', ..] => contains(text, ":in ") && text.ends_with(b"'") || is_indented && contains(text, ".go:"),
         [b'-', ..] => is_pointer(text),
-        _ => text.starts_with(b"File \"") && text.contains_str("\", line "),
+        _ => text.starts_with(b"File \"") && contains(text, "\", line "),
     }
 }
 
@@ -134,7 +132,7 @@ pub(crate) fn names_function(line: &[u8]) -> bool {
     let text = line.trim_ascii_start();
     let digits = leading_digits(text);
     (digits > 0 && text[digits..].starts_with(b": "))
-        || (text.ends_with(b")") && !text.starts_with(b"at ") && !text.contains_str(": "))
+        || (text.ends_with(b")") && !text.starts_with(b"at ") && !contains(text, ": "))
 }
 
 /// Whether `line` opens a CI runner's group of lines.
@@ -215,7 +213,15 @@ fn is_drawn_bar(text: &[u8]) -> bool {
 }
 
 fn has_bar(text: &[u8]) -> bool {
-    ["█", "━", "░", "■", "▬", "%|", "=>  ", "===>", "[===", "[>  ", "####", "[#", "......"]
-        .iter()
-        .any(|bar| text.contains_str(bar))
+    const BARS: [&str; 13] =
+        ["█", "━", "░", "■", "▬", "%|", "=>  ", "===>", "[===", "[>  ", "####", "[#", "......"];
+    (0..text.len()).step_by(BLOCK_BYTES).any(|start| {
+        let [firsts, dots] = lanes::masks(text, start, |lane| {
+            let firsts = [0xe2, b'%', b'=', b'[', b'#'].map(|byte| lanes::equal(lane, byte));
+            [firsts.into_iter().fold(firsts[0], |all, one| all | one), lanes::equal(lane, b'.')]
+        });
+        let is_bar =
+            |position: usize| BARS.iter().any(|bar| text[start + position..].starts_with(bar.as_bytes()));
+        lanes::positions(firsts | dots & (dots >> 1 | 1 << 63)).any(is_bar)
+    })
 }

@@ -14,12 +14,15 @@ pub(crate) fn mix(hash: u64, value: u64) -> u64 {
 /// Folds `line[start..end]` into `hash`.
 #[inline(always)]
 pub(crate) fn mix_span(mut hash: u64, line: &[u8], mut start: usize, end: usize) -> u64 {
-    while end - start > 8 {
-        hash = mix(hash, word_at(line, start));
-        start += 8;
+    // Sixteen bytes a step, so that most spans need no loop.
+    let step = |hash: u64, low: u64, high: u64| mix(mix(hash.wrapping_add(0x2545_f491_4f6c_dd1d), low), high);
+    while end - start > 16 {
+        hash = step(hash, word_at(line, start), word_at(line, start + 8));
+        start += 16;
     }
-    let last = word_at(line, start) & !u64::MAX.unbounded_shl(8 * (end - start) as u32);
-    mix(hash.wrapping_add(0x2545_f491_4f6c_dd1d), last)
+    let first_bytes = |count: usize| !u64::MAX.unbounded_shl(8 * count as u32);
+    let (middle, length) = ((start + 8).min(end), end - start);
+    step(hash, word_at(line, start) & first_bytes(length), word_at(line, middle) & first_bytes(end - middle))
 }
 
 /// Up to eight bytes from `start` on, padded with zeros.
@@ -49,13 +52,17 @@ pub(crate) fn shape(line: &[u8]) -> u64 {
         let seeds = digits | in_number & words;
         let numbers = (words.wrapping_add(seeds) ^ words | seeds) & words | before_digits;
 
-        let edges = (numbers ^ (numbers << 1 | in_number)) & lanes::low_bits(line.len() - block);
-        for edge in lanes::positions(edges) {
-            if numbers >> edge & 1 == 1 {
-                hash = mix_span(hash, line, span_start, block + edge);
-            }
-            span_start = block + edge;
+        let inside = lanes::low_bits(line.len() - block);
+        let before = numbers << 1 | in_number;
+        let mut span_starts = before & !numbers & inside;
+        for number_start in lanes::positions(numbers & !before & inside) {
+            let latest = span_starts & lanes::low_bits(number_start);
+            span_start = if latest == 0 { span_start } else { block + latest.trailing_zeros() as usize };
+            span_starts ^= latest;
+            hash = mix_span(hash, line, span_start, block + number_start);
         }
+        span_start =
+            if span_starts == 0 { span_start } else { block + span_starts.trailing_zeros() as usize };
         in_number = numbers >> ((line.len() - block).min(BLOCK_BYTES) - 1) & 1;
     }
     if in_number == 0 { mix_span(hash, line, span_start, line.len()) } else { !hash }

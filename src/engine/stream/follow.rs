@@ -10,20 +10,19 @@ use bstr::ByteSlice;
 use crate::engine::Options;
 use crate::engine::page::Page;
 use crate::engine::signal::census::{Census, Sighting};
-use crate::engine::signal::family::{Vocabulary, Word};
-use crate::engine::signal::words::mix;
+use crate::engine::signal::family::{Members, Vocabulary, Word};
 use crate::engine::signal::{Kind, layout};
 use crate::engine::text::clip::{self, Origin};
 use crate::engine::text::overlong::Overlong;
 use crate::engine::text::screen::Line;
 
 const MAX_COUNTS: usize = 512;
-const MAX_FAMILIES: usize = 16 * 1024;
+const MAX_SHAPES: usize = 16 * 1024;
 const PRINTED_COUNTS: usize = 6;
 const EXAMPLE_BYTES: usize = 120;
 const LINE_BYTES: usize = 1000;
 /// Lines of one family that print in a row before it is taken for a flood.
-const LINES_PER_FAMILY: u8 = 2;
+const LINES_PER_FAMILY: u32 = 2;
 const ERRORS_PER_PERIOD: u64 = 3;
 const CONTEXT_LINES: usize = 60;
 
@@ -51,12 +50,11 @@ struct State {
     census: Census,
     vocabulary: Vocabulary,
     words: Vec<Word>,
-    /// By hash: a family, and how many of its shapes have been printed.
-    families: Vec<(u32, u8)>,
+    families: Members,
     /// By hash: a shape's family.
-    family_of: Vec<(u32, u32)>,
+    family_of: Vec<(u32, u64)>,
     /// The lines of this period, by family.
-    counts: BTreeMap<u32, Count>,
+    counts: BTreeMap<u64, Count>,
     gap: Option<(u64, u64)>,
     left_out: u64,
     block: Option<Block>,
@@ -69,8 +67,8 @@ impl Follow {
             census: Census::for_input(usize::MAX),
             vocabulary: Vocabulary::for_lines(usize::MAX),
             words: Vec::new(),
-            families: vec![(0, 0); MAX_FAMILIES],
-            family_of: vec![(0, 0); MAX_FAMILIES],
+            families: Members::new(),
+            family_of: vec![(0, 0); MAX_SHAPES],
             counts: BTreeMap::new(),
             gap: None,
             left_out: 0,
@@ -176,25 +174,16 @@ impl State {
     }
 
     /// The line's family, and whether the line is one of its first.
-    fn family(&mut self, text: &[u8], seen: &Sighting) -> (u32, bool) {
+    fn family(&mut self, text: &[u8], seen: &Sighting) -> (u64, bool) {
         let shape = seen.shape;
-        let known = &mut self.family_of[shape as usize % MAX_FAMILIES];
+        let known = &mut self.family_of[shape as usize % MAX_SHAPES];
         if known.0 != (shape >> 32) as u32 {
             self.words.clear();
             self.vocabulary.learn(text, &mut self.words);
-            *known = (
-                (shape >> 32) as u32,
-                mix(self.vocabulary.family(&self.words), u64::from(seen.status) << 8 | seen.kind as u64)
-                    as u32,
-            );
+            *known = ((shape >> 32) as u32, self.vocabulary.family(&self.words, seen.kind, seen.status));
         }
         let family = known.1;
-        let printed = &mut self.families[family as usize % MAX_FAMILIES];
-        if printed.0 != family {
-            *printed = (family, 0);
-        }
-        let is_new = seen.count == 1 && printed.1 < LINES_PER_FAMILY;
-        printed.1 += u8::from(is_new);
+        let is_new = seen.count == 1 && self.families.add(family) <= LINES_PER_FAMILY;
         (family, is_new)
     }
 }

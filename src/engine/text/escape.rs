@@ -37,33 +37,38 @@ pub(crate) enum Token<'a> {
 
 /// The first byte that may start a control. GitHub's logs spell an escape as `^[`.
 #[inline(always)]
-pub(crate) fn find_control(text: &[u8]) -> Option<usize> {
-    lanes::find(text, |lane| {
+pub(crate) fn find_control(text: &[u8], start: usize) -> Option<usize> {
+    lanes::find(text, start, |lane| {
         lanes::between(lane, 0, 0x1f) & !lanes::equal(lane, b'\t') | lanes::equal(lane, b'^')
     })
 }
 
-#[inline]
-pub(crate) fn tokens(mut rest: &[u8]) -> impl Iterator<Item = Token<'_>> {
-    std::iter::from_fn(move || {
-        let (token, length) = match rest {
-            [] => return None,
-            [ESCAPE, b'[', tail @ ..] => after(2, sequence(tail)),
-            [ESCAPE, tail @ ..] => after(1, short_escape(tail)),
-            [b'^', b'[', b'[', tail @ ..] if is_spelled_sequence(tail) => after(3, sequence(tail)),
-            [b'\r', ..] => (Token::Column(0), 1),
-            [0x08, ..] => (Token::Left(1), 1),
-            [0..=0x08 | 0x0a..=0x1f, ..] => {
-                (Token::Ignored, rest.iter().take_while(|&&byte| byte == rest[0]).count())
-            }
-            [_, tail @ ..] => {
-                let length = 1 + find_control(tail).unwrap_or(tail.len());
-                (Token::Text(&rest[..length]), length)
-            }
-        };
-        rest = &rest[length..];
-        Some(token)
-    })
+#[inline(always)]
+pub(crate) fn tokens(line: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let mut rest = line;
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let (token, length) = match rest {
+                [] => return None,
+                [ESCAPE, b'[', tail @ ..] => after(2, sequence(tail)),
+                [ESCAPE, tail @ ..] => after(1, short_escape(tail)),
+                [b'^', b'[', b'[', tail @ ..] if is_spelled_sequence(tail) => after(3, sequence(tail)),
+                [b'\r', ..] => (Token::Column(0), 1),
+                [0x08, ..] => (Token::Left(1), 1),
+                [0..=0x08 | 0x0a..=0x1f, ..] => {
+                    (Token::Ignored, rest.iter().take_while(|&&byte| byte == rest[0]).count())
+                }
+                _ => {
+                    let start = line.len() - rest.len();
+                    let length = find_control(line, start + 1).unwrap_or(line.len()) - start;
+                    (Token::Text(&rest[..length]), length)
+                }
+            };
+            rest = &rest[length..];
+            Some(token)
+        },
+    )
 }
 
 fn after(introducer_bytes: usize, (token, length): (Token<'_>, usize)) -> (Token<'_>, usize) {
@@ -97,8 +102,19 @@ fn starts_with_alarm(text: &[u8]) -> bool {
 }
 
 /// Reads a control sequence after its `ESC [`.
-#[inline]
+#[inline(always)]
 fn sequence(tail: &[u8]) -> (Token<'static>, usize) {
+    // The commonest few need no parsing.
+    match tail {
+        [b'0', b'm', ..] => (Token::Red(false), 2),
+        [b'1' | b'2', b'm', ..] => (Token::Ignored, 2),
+        [b'3', colour @ (b'0'..=b'7' | b'9'), b'm', ..] => (Token::Red(*colour == b'1'), 3),
+        [b'0', b'K', ..] => (Token::EraseRight, 2),
+        _ => parse_sequence(tail),
+    }
+}
+
+fn parse_sequence(tail: &[u8]) -> (Token<'static>, usize) {
     let length = tail.iter().take_while(|byte| (b'0'..=b'?').contains(byte)).count();
     let parameters = &tail[..length];
     let first = || numbers(parameters).next().unwrap_or(0);

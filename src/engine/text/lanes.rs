@@ -31,25 +31,22 @@ pub(crate) fn masks<const N: usize>(
     start: usize,
     tests: impl Fn(u8x16) -> [u8x16; N],
 ) -> [u64; N] {
-    let rest = &text[start..];
-    // Fixed-size loads throughout: a branch on the length of each line would rarely be predicted.
-    let mut padded = [0; BLOCK_BYTES];
-    let (block, skipped) = match (rest.first_chunk(), text.last_chunk()) {
-        (Some(block), _) => (block, 0),
-        (None, Some(block)) => (block, BLOCK_BYTES - rest.len()),
-        (None, None) => {
-            padded[..rest.len()].copy_from_slice(rest);
-            (&padded, 0)
-        }
+    let Some(last) = text.len().checked_sub(LANE_BYTES) else {
+        let bits = text.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+        let marks = tests(u8x16::new(bits.to_le_bytes()));
+        return marks.map(|marked| (u64::from(marked.to_bitmask()) & low_bits(text.len())) >> start);
     };
+    // Lanes overlap at the end of the text: a branch on each line's length would rarely be predicted.
+    let base = start.min(last);
     let mut masks = [0; N];
-    for (index, lane) in block.as_chunks::<LANE_BYTES>().0.iter().enumerate() {
-        for (mask, marked) in masks.iter_mut().zip(tests(u8x16::new(*lane))) {
-            *mask |= u64::from(marked.to_bitmask()) << (index * LANE_BYTES);
+    for index in 0..BLOCK_BYTES / LANE_BYTES {
+        let from = (base + index * LANE_BYTES).min(last);
+        let lane = u8x16::new(text[from..].first_chunk().copied().unwrap_or_default());
+        for (mask, marked) in masks.iter_mut().zip(tests(lane)) {
+            *mask |= u64::from(marked.to_bitmask()) << (from - base);
         }
     }
-    let inside = low_bits(rest.len());
-    masks.map(|mask| mask.unbounded_shr(skipped as u32) & inside)
+    masks.map(|mask| mask >> (start - base))
 }
 
 /// A mask of the first `count` bytes of a block.
@@ -68,12 +65,27 @@ pub(crate) fn positions(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The position of the first byte of `text` that `test` marks.
+/// The position of the first byte from `start` on that `test` marks.
 #[inline(always)]
-pub(crate) fn find(text: &[u8], test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
-    (0..text.len()).step_by(BLOCK_BYTES).find_map(|start| {
+pub(crate) fn find(text: &[u8], mut start: usize, test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
+    while start < text.len() {
         let [mask] = masks(text, start, |lane| [test(lane)]);
-        positions(mask).next().map(|position| start + position)
+        if mask != 0 {
+            return Some(start + mask.trailing_zeros() as usize);
+        }
+        start += BLOCK_BYTES;
+    }
+    None
+}
+
+/// Whether `text` holds `needle`. For a line, this is quicker than setting up a searcher.
+#[inline]
+pub(crate) fn contains(text: &[u8], needle: &str) -> bool {
+    let needle = needle.as_bytes();
+    (0..text.len()).step_by(BLOCK_BYTES).any(|start| {
+        let [firsts, seconds] = masks(text, start, |lane| [equal(lane, needle[0]), equal(lane, needle[1])]);
+        positions(firsts & (seconds >> 1 | 1 << 63))
+            .any(|position| text[start + position..].starts_with(needle))
     })
 }
 
@@ -85,10 +97,10 @@ mod tests {
     fn finds_a_byte_at_every_position_and_length() {
         for length in 0..140 {
             let mut text = vec![b'x'; length];
-            assert_eq!(find(&text, |lane| between(lane, 0, 0x1f)), None);
+            assert_eq!(find(&text, 0, |lane| between(lane, 0, 0x1f)), None);
             for position in (0..length).rev() {
                 text[position] = 7;
-                assert_eq!(find(&text, |lane| between(lane, 0, 0x1f)), Some(position));
+                assert_eq!(find(&text, 0, |lane| between(lane, 0, 0x1f)), Some(position));
             }
         }
     }

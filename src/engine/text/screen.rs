@@ -91,7 +91,7 @@ impl Replay {
         }
         piece.text = &piece.text[column_bytes..];
         piece.start.byte += column_bytes as u64;
-        if self.terminal.is_idle() && piece.ends_line && escape::find_control(piece.text).is_none() {
+        if self.terminal.is_idle() && piece.ends_line && escape::find_control(piece.text, 0).is_none() {
             each(Line { red: self.terminal.red, ..piece.into() });
         } else if self.returns_end_lines {
             let mut parts = piece.text.split(|&byte| byte == b'\r').peekable();

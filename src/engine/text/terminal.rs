@@ -34,6 +34,7 @@ struct Row {
 pub(super) struct Terminal {
     rows: VecDeque<Row>,
     spare: Vec<Row>,
+    plain: Vec<u8>,
     /// The cursor's row. It may be one past the last, and the row is made when it is written to.
     row: usize,
     /// The cursor's place in its row, in bytes. Past the end of the text, each counts a column.
@@ -56,11 +57,18 @@ impl Terminal {
     /// Whether a line without controls would come out at once, as it is.
     #[inline(always)]
     pub(super) fn is_idle(&self) -> bool {
-        self.rows.is_empty() && self.hold_lines == 0 && !self.always_holds && !self.continues
+        self.rows.is_empty()
+            && self.cursor == 0
+            && self.hold_lines == 0
+            && !self.always_holds
+            && !self.continues
     }
 
     pub(super) fn replay(&mut self, piece: Piece, each: &mut impl FnMut(Line)) {
         let line = piece.start.line;
+        if self.is_idle() && piece.ends_line && self.uncolour(piece, each) {
+            return;
+        }
         for token in escape::tokens(piece.text) {
             match token {
                 Token::Text(text) => {
@@ -87,6 +95,32 @@ impl Terminal {
             self.rows.push_front(self.spare.pop().unwrap_or_default());
             (self.cursor, self.continues) = (0, true);
         }
+    }
+
+    /// Gives out a line whose only controls are colours, which needs no row. Returns whether it was one.
+    fn uncolour(&mut self, piece: Piece, each: &mut impl FnMut(Line)) -> bool {
+        let (mut pen, mut red) = (self.red, false);
+        self.plain.clear();
+        for token in escape::tokens(piece.text) {
+            match token {
+                Token::Text(text) => {
+                    self.plain.extend_from_slice(text);
+                    red |= pen && !text.trim_ascii().is_empty();
+                }
+                Token::Red(is_red) => pen = is_red,
+                Token::Ignored | Token::EraseRight => {}
+                _ => return false,
+            }
+        }
+        self.red = pen;
+        let origin = Origin { line: piece.start.line, byte: None };
+        let is_exact = self.plain.len() == piece.text.len();
+        each(if is_exact {
+            Line { red, ..piece.into() }
+        } else {
+            Line { text: self.plain.trim_ascii_end(), origin, red, ends: true }
+        });
+        true
     }
 
     fn control(&mut self, token: Token, each: &mut impl FnMut(Line)) {
