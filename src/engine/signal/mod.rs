@@ -7,10 +7,13 @@ mod classify;
 pub(crate) mod family;
 mod keywords;
 pub(crate) mod layout;
+mod mention;
 mod rules;
+mod tally;
 pub(crate) mod words;
 
-pub(crate) use classify::{Class, classify, for_each_alarm, may_be_progress};
+pub(crate) use classify::{classify, may_be_progress};
+pub(crate) use mention::for_each_alarm;
 
 /// The part that a line plays in a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -102,12 +102,12 @@ pub(crate) struct TokenMeter {
 }
 
 impl TokenMeter {
-    const EXACT_BYTES: u64 = 16 * 1024;
+    const EXACT_BYTES: u64 = 4 * 1024;
     const SAMPLE_BYTES: u64 = 64;
 
     /// How many bytes each sampled byte stands for: the longer the stream, the fewer samples it needs.
     fn stride(offset: u64) -> u64 {
-        if offset < Self::EXACT_BYTES { 1 } else { (1 << (offset / Self::EXACT_BYTES).ilog2().min(5)) * 4 }
+        if offset < Self::EXACT_BYTES { 1 } else { 2 << (offset / Self::EXACT_BYTES).ilog2().min(5) }
     }
 
     pub(crate) fn push(&mut self, mut bytes: &[u8]) {
