@@ -12,7 +12,7 @@ const GAP_TOKENS: f32 = 90.0;
 /// For gaps that share one marker.
 const SHARED_GAP_TOKENS: f32 = 4.0;
 /// A few passing tests are no better than their marker.
-const ROUTINE_TOKEN_WEIGHT: f32 = 3.0;
+const ROUTINE_TOKEN_WEIGHT: f32 = 2.0;
 const MARKER_TOKENS: f32 = 11.0;
 const MARKER_BYTES: f32 = 24.0;
 /// A row this far from the last alarm is routine.
@@ -176,8 +176,7 @@ impl<'a> Chooser<'a> {
         let (mut next, mut since_alarm) = (self.log.pool.first_unprinted(), CONTEXT_ROWS);
         for &index in chosen.iter().filter(|&&index| rows[index].kind != Kind::Blank) {
             let row = &rows[index];
-            let skips_text = rows[next..index].iter().take(3).any(|row| row.kind != Kind::Blank);
-            let is_marked = (skips_text || row.hole.lines > 0) && !self.shares_marker(index);
+            let is_marked = self.skips_text(next, index) && !self.shares_marker(index);
             let markers =
                 f32::from(u8::from(is_marked) + u8::from(row.more_lines > 0 && !row.role.is_grouped()));
             since_alarm = if row.kind.is_alarm() || row.role != Role::Line || self.log.starts_entry(row) {
@@ -192,6 +191,12 @@ impl<'a> Chooser<'a> {
             next = index + 1;
         }
         size
+    }
+
+    /// Whether going from row `from` to row `to` leaves out more than a few blank lines.
+    fn skips_text(&self, from: usize, to: usize) -> bool {
+        let rows = &self.log.pool.rows;
+        rows[to].hole.lines > 0 || rows[from..to].iter().take(3).any(|row| row.kind != Kind::Blank)
     }
 
     /// Spends what a choice leaves of `room` on the best rows next to its runs.

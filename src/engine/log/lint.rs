@@ -20,6 +20,8 @@ const PLACES_BYTES: usize = 600;
 
 struct Diagnostic {
     row: usize,
+    /// The diagnostic's own row, or the one just above that names its file.
+    first_row: usize,
     location: Location,
     /// The row that names the file, if the diagnostic does not.
     heading: Option<usize>,
@@ -34,7 +36,7 @@ pub(super) fn regroup(pool: &mut Pool) {
         let rows = (diagnostics.len() >= MIN_DIAGNOSTICS).then(|| grouped_rows(pool, &diagnostics)).flatten();
         start = match (rows, diagnostics.first()) {
             (Some(rows), Some(first)) => {
-                let from = first.heading.unwrap_or(first.row);
+                let from = first.first_row;
                 let next = from + rows.len();
                 pool.rows.splice(from..end, rows);
                 next
@@ -55,7 +57,8 @@ fn read_run(pool: &Pool, start: usize) -> (Vec<Diagnostic>, usize) {
         }
         let location = row.kind.is_alarm().then(|| layout::location(text)).flatten();
         let is_detail = |last: &&mut Diagnostic| {
-            last.details.end == index
+            !matches!(row.kind, Kind::Verdict | Kind::Failure | Kind::Warning | Kind::Heading)
+                && last.details.end == index
                 && last.details.len() < MAX_DETAIL_ROWS
                 && layout::indent(text) > layout::indent(pool.text(&pool.rows[last.row]))
         };
@@ -66,8 +69,9 @@ fn read_run(pool: &Pool, start: usize) -> (Vec<Diagnostic>, usize) {
             if strangers > 0 && !run.is_empty() && !heading.is_some_and(names_file) {
                 break;
             }
+            let first_row = heading.filter(|&row| strangers > 0 && names_file(row)).unwrap_or(index);
             let heading = heading.filter(|_| path.is_empty());
-            run.push(Diagnostic { row: index, location, heading, details: index + 1..index + 1 });
+            run.push(Diagnostic { row: index, first_row, location, heading, details: index + 1..index + 1 });
             strangers = 0;
         } else if row.kind == Kind::Blank {
         } else if let Some(last) = run.last_mut().filter(is_detail) {
@@ -111,7 +115,7 @@ fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>>
     }
     groups.sort_by_key(|group| (!pool.rows[group[0].row].kind.is_error(), group.len()));
 
-    let first = pool.rows[diagnostics[0].heading.unwrap_or(diagnostics[0].row)];
+    let first = pool.rows[diagnostics[0].first_row];
     let last_line = pool.rows[diagnostics.last()?.details.end - 1].last_line();
     let span = Row {
         line: first.line,

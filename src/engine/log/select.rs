@@ -13,12 +13,12 @@ use crate::engine::signal::Kind;
 
 /// The floor for a log of 100 lines. It fades with length, since a long log is dearer to read back.
 const FLOOR_PRICE: f32 = 0.002;
-const FLOOR_FADE: f32 = 0.3;
+const FLOOR_FADE: f32 = 0.4;
 /// At this price little but distinct errors is left, and those may go past the usual budget.
 const EVIDENCE_PRICE: f32 = 0.03;
 const EVIDENCE_FACTOR: f32 = 2.5;
 const MAX_PRICE: f32 = 1_000.0;
-const BISECTIONS: usize = 6;
+const BISECTIONS: usize = 8;
 
 /// This keeps a default summary under 9,000 characters: Claude Code cuts a failed command's at 10,000.
 const BYTES_PER_TOKEN: f32 = 3.6;

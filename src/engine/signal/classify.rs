@@ -149,6 +149,19 @@ mod tests {
     }
 
     #[test]
+    fn no_rule_can_be_removed_without_changing_a_result() {
+        let edges = STARTS.iter().chain(ENDS).map(|rule| (rule.text, rule.example));
+        let is_needless = |(text, example): &(&str, &str)| {
+            let start = example.to_ascii_lowercase().find(&text.to_ascii_lowercase()).unwrap();
+            let blanked = format!("{}zzz{}", &example[..start], &example[start + text.len()..]);
+            kind(&blanked) == kind(example)
+        };
+        let needless: Vec<_> =
+            edges.chain(WORDS.iter().map(|rule| (rule.text, rule.example))).filter(is_needless).collect();
+        assert_eq!(needless, []);
+    }
+
+    #[test]
     fn look_alikes_are_told_apart() {
         for (line, expected) in [
             ("test result: ok. 12 passed; 0 failed; 0 ignored", Kind::Verdict),

@@ -16,6 +16,11 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
     let head = &line[..line.len().min(MAX_TAG_BYTES)];
     let end = match head {
         [b'[', _, _, ..] => head.find_byte(b']').filter(|&end| end > 2).map(|end| end + 1),
+        [b' ', b' ', ..] => {
+            let tag = head.trim_ascii_start().strip_prefix(b"[").unwrap_or_default();
+            let letters = tag.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            (letters > 2 && tag.get(letters) == Some(&b']')).then(|| head.len() - tag.len() + letters + 1)
+        }
         [b'#', rest @ ..] if leading_digits(rest) > 0 => {
             let step = 1 + leading_digits(rest);
             let time =

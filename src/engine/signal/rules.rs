@@ -101,13 +101,14 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "deprecated": "this call is deprecated",
     }
     Signal::Calm => {
-        "info": "10:00:01 INFO retrying on error",
-        "debug": "[debug] no handler for error pages",
+        "info": "10:00:01 INFO the first try failed",
+        "debug": "[debug] the probe failed",
     }
     Signal::Passed => {
         "pass": "tests/test_a.py::test_error PASSED [ 10%]",
         "skip": "tests/test_a.py::test_b SKIPPED (no network)",
         "success": "[INFO] Core ........ SUCCESS [  1.7 s]",
+        "ok  ": " 31/100 invoice.fails_cleanly   OK   0.00s",
         "xfail": "tests/test_a.py::test_c XFAIL",
     }
     Signal::Verdict => {
@@ -137,7 +138,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "registry/": "             at /c/registry/src/tokio/src/task.rs:1:2",
         "std::": "   3: std::rt::lang_start",
         "core::": "   4: core::ops::function::FnOnce::call_once",
-        "java.": "\tat java.base/java.lang.Thread.run(Thread.java:840)",
+        "java.": "\tat java.lang.Thread.run(Thread.java:840)",
         "sun.": "\tat sun.reflect.NativeMethodAccessorImpl.invoke0(Native Method)",
         "org.junit": "\tat org.junit.Assert.fail(Assert.java:89)",
         "org.apache": "\tat org.apache.catalina.Valve.invoke(Valve.java:9)",
@@ -226,7 +227,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
     }
     // Quoted source, whose words say nothing about the run.
     Kind::Plain => {
-        "if ": "        if failed:",
+        "if ": "        if check() is FAILED:",
         "except ": "    except TypeError:",
         "raise ": "        raise ValueError",
         "def ": "    def on_failure(error):",
@@ -261,6 +262,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
 pub(super) const ENDS: &[Rule<Kind>] = rules! {
     Kind::Pass => {
         ". ok": "test parse::error_cases ... ok",
+        "... OK": "Running the error cases ... OK",
         "... ignored": "test slow::failure ... ignored",
     }
 };

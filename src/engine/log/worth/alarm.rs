@@ -7,9 +7,9 @@ use crate::engine::signal::Kind;
 
 /// The relevance of what follows the last failed step, and of a step that passed.
 const CLEAN_UP: f32 = 0.1;
-const OTHER_STEP: f32 = 0.25;
+const OTHER_STEP: f32 = 0.3;
 /// What is left of relevance above each command. A step's own tools print commands too.
-const ABOVE_COMMAND: f32 = 0.8;
+const ABOVE_COMMAND: f32 = 0.5;
 /// Relevance falls to this share far above a verdict, by this much a row.
 const FAR: f32 = 0.33;
 const DISTANCE_LOSS: f32 = 0.012;
@@ -18,10 +18,9 @@ const AT_FAILURE: f32 = 0.9;
 
 const FAILURE: f32 = 0.8;
 const STEP_FAILED: f32 = 0.5;
-const DOUBT: f32 = 0.1;
+const DOUBT: f32 = 0.17;
 const WARNING_ALONE: f32 = 0.7;
 const WARNING_AMID_ERRORS: f32 = 0.15;
-const HEADING: f32 = 0.1;
 const FRAME: f32 = 0.15;
 /// Red counts half as much in a log with this many red rows.
 const RED: f32 = 0.7;
@@ -64,7 +63,9 @@ pub(super) fn relevance(log: &Appraisal) -> Vec<f32> {
 pub(super) fn of(log: &Appraisal, relevance: &[f32]) -> Vec<f32> {
     let rows = &log.pool.rows;
     let red = RED / (1.0 + rows.iter().filter(|row| row.red).count() as f32 / MANY_RED_ROWS);
-    let amid_errors = log.has_errors() && log.story != Story::Service;
+    // A step may fail over its warnings alone.
+    let is_cause = |(row, &relevance): (&Row, &f32)| row.kind == Kind::Error && relevance > OTHER_STEP;
+    let amid_errors = log.story != Story::Service && rows.iter().zip(relevance).any(is_cause);
     let mut earlier_kin = vec![0.0_f32; rows.len()];
     let mut errors_in_step = 0.0;
     let alarm = |(index, row): (usize, &Row)| {
@@ -100,7 +101,6 @@ fn by_kind(kind: Kind, amid_errors: bool) -> f32 {
         Kind::Doubt => DOUBT,
         Kind::Warning if amid_errors => WARNING_AMID_ERRORS,
         Kind::Warning => WARNING_ALONE,
-        Kind::Heading if amid_errors => HEADING,
         Kind::Frame => FRAME,
         _ => 0.0,
     }

@@ -21,7 +21,7 @@ const ASIDE_SUBSTANCE: f32 = 0.15;
 const LIBRARY_SUBSTANCE: f32 = 0.4;
 const VERDICT_SUBSTANCE: f32 = 0.5;
 /// How fast that share fades with the size of the row's family.
-const COMMON_CONTEXT_FADE: f32 = 0.15;
+const COMMON_CONTEXT_FADE: f32 = 0.1;
 
 /// A run of library frames or notes keeps this many rows where it starts a trace, and at its end.
 const FRAMES_AT_TOP: usize = 6;
@@ -43,28 +43,40 @@ pub(super) fn of(log: &Appraisal) -> Vec<f32> {
     let rows = &log.pool.rows;
     let relevance = alarm::relevance(log);
     let alarms = alarm::of(log, &relevance);
-    let mut worths = novelty::rarity(log, &relevance);
+    let mut worths = vec![0.0; rows.len()];
     context::add_below(log, &alarms, &mut worths);
     context::add_above(log, &alarms, &mut worths);
+    let foreground = novelty::foreground(log, &worths);
+    novelty::add_rarity(log, &relevance, &mut worths);
     context::add_ends(log, &mut worths);
     for (index, worth) in worths.iter_mut().enumerate() {
         let commonness = fade(log.family_lines(index) as f32, COMMON_CONTEXT_FADE);
-        *worth = alarms[index] + *worth * substance(&rows[index]) * commonness;
+        *worth = alarms[index]
+            + *worth * substance(&rows[index]) * commonness * foreground[log.kin[index].family as usize];
     }
     novelty::discount_repeats(log, &mut worths);
     fold_frames(rows, &mut worths);
     raise_verdicts(log, &mut worths);
-    for ((worth, row), relevance) in worths.iter_mut().zip(rows).zip(relevance) {
-        *worth = match row.role {
-            Role::Line | Role::GroupTitle => *worth,
+    apply_roles(log, &relevance, &mut worths);
+    worths
+}
+
+fn apply_roles(log: &Appraisal, relevance: &[f32], worths: &mut [f32]) {
+    let mut places_seen = Vec::new();
+    for (index, row) in log.pool.rows.iter().enumerate() {
+        worths[index] = match row.role {
+            Role::Line | Role::GroupTitle => continue,
             Role::Kept => ESSENTIAL,
             Role::Dropped => f32::NEG_INFINITY,
-            Role::GroupMessage => (*worth + MESSAGE_BONUS * relevance) * 1.5,
-            Role::GroupPlaces if row.kind.is_error() => row.text_bytes as f32 * ERROR_PLACES_PER_BYTE,
-            Role::GroupPlaces => row.text_bytes as f32 * WARNING_PLACES_PER_BYTE,
+            Role::GroupMessage => (worths[index] + MESSAGE_BONUS * relevance[index]) * 1.5,
+            Role::GroupPlaces if places_seen.contains(&log.kin[index].text) => 0.0,
+            Role::GroupPlaces => {
+                places_seen.push(log.kin[index].text);
+                row.text_bytes as f32
+                    * if row.kind.is_error() { ERROR_PLACES_PER_BYTE } else { WARNING_PLACES_PER_BYTE }
+            }
         };
     }
-    worths
 }
 
 fn substance(row: &Row) -> f32 {

@@ -15,9 +15,13 @@ const RARITY_IF_UNCLEAR: f32 = 6.0;
 const RARITY_IN_SERVICE: f32 = 40.0;
 const COMMON_FADE: f32 = 0.2;
 
+const MIN_BACKGROUND_LINES: u32 = 10;
+/// A row with this much worth from context is near an alarm.
+const NEAR_ALARM: f32 = 0.15;
+
 const COPY: f32 = 0.3;
 const SHAPE_FADE: f32 = 0.15;
-const FAMILY_FADE: f32 = 0.1;
+const FAMILY_FADE: f32 = 0.06;
 /// Past this many rows, more of one shape or family are a flood.
 const FLOOD_OF_SHAPE: f32 = 12.0;
 const FLOOD_OF_FAMILY: f32 = 50.0;
@@ -32,14 +36,14 @@ const REPEATED_DETAIL_FADE: f32 = 0.7;
 const NEGLIGIBLE: f32 = 0.004;
 
 /// Worth from being the first row of a family, the smaller the more.
-pub(super) fn rarity(log: &Appraisal, relevance: &[f32]) -> Vec<f32> {
+pub(super) fn add_rarity(log: &Appraisal, relevance: &[f32], worths: &mut [f32]) {
     let is_first = |index: usize| {
         let (kin, kind) = (log.kin[index], log.pool.rows[index].kind);
         kin.is_first_of_shape && kin.family == kin.shape && !kind.is_routine() && kind != Kind::Blank
     };
     let rarity_of =
         |index| if is_first(index) { fade(log.family_lines(index) as f32, COMMON_FADE) } else { 0.0 };
-    let mut rarity: Vec<f32> = (0..relevance.len()).map(rarity_of).collect();
+    let rarity: Vec<f32> = (0..relevance.len()).map(rarity_of).collect();
     let (total, most) = match log.story {
         Story::Service => (RARITY_IN_SERVICE, 0.6),
         Story::Unclear => (RARITY_IF_UNCLEAR, 0.4),
@@ -47,8 +51,31 @@ pub(super) fn rarity(log: &Appraisal, relevance: &[f32]) -> Vec<f32> {
         Story::Passed => (RARITY_IN_SUCCESS, 0.3),
     };
     let each = (total / rarity.iter().sum::<f32>().max(1.0)).min(most);
-    rarity.iter_mut().zip(relevance).for_each(|(rarity, relevance)| *rarity *= each * relevance);
-    rarity
+    worths
+        .iter_mut()
+        .zip(rarity)
+        .zip(relevance)
+        .for_each(|((worth, rarity), relevance)| *worth += rarity * each * relevance);
+}
+
+/// For each family, how far it belongs to alarms. One that mostly stands apart from them is the run's
+/// background, and says nothing about the alarm that it happens to be near.
+pub(super) fn foreground(log: &Appraisal, context: &[f32]) -> Vec<f32> {
+    let mut shares = vec![0.0; context.len()];
+    for (index, &context) in context.iter().enumerate() {
+        let (row, lines) = (&log.pool.rows[index], log.family_lines(index));
+        let is_exempt = lines < MIN_BACKGROUND_LINES
+            || log.story != Story::Failed
+            || !matches!(row.kind, Kind::Plain | Kind::Heading | Kind::Verdict);
+        let share = &mut shares[log.kin[index].family as usize];
+        *share = if is_exempt {
+            1.0
+        } else {
+            f32::min(1.0, *share + (context / NEAR_ALARM).min(1.0) / lines as f32)
+        };
+    }
+    shares.iter_mut().for_each(|share| *share *= *share);
+    shares
 }
 
 /// Lowers each row by how many better rows have its text, its shape or its family.
