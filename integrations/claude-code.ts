@@ -5,6 +5,7 @@ import { BINARY, Hook, type Host, type Result, TIMEOUT_MS } from "./hook.ts";
 
 /** Calls whose results never join the conversation, such as another mod's, are forgotten past this. */
 const MAX_PENDING_CALLS = 256;
+const SAVED_NOTICE = /^(?:<persisted-output>\nOutput too large|Error: result) .*? saved to:? (.+?)\.?\n/;
 
 type Call = Pick<Result, "tool" | "arguments" | "saved_path">;
 
@@ -23,6 +24,12 @@ function hostOf($: EngineInterface): Host {
     },
     warn: (message) => $.ui.log(message),
   };
+}
+
+/** Of all tools but the shell, only the text says where the rest is. It counts only within the session's folder. */
+function savedPathIn(text: string | undefined, session: string): string | undefined {
+  const path = text?.match(SAVED_NOTICE)?.[1];
+  return path?.split("/").slice(-3, -1).join("/") === `${session}/tool-results` ? path : undefined;
 }
 
 async function shrink($: EngineInterface, block: ApiContentBlock): Promise<ApiContentBlock> {
@@ -46,13 +53,12 @@ export const register: Register = (on) => {
   });
 
   // This only watches. A change made here would lose a failure's error flag.
-  on("tool.call", async (_$, event, next) => {
+  on("tool.call", async ($, event, next) => {
     const outcome = await next(event);
-    const isShell = ["Bash", "PowerShell"].includes(event.tool);
-    const shellResult = isShell
-      ? (outcome.result as { persistedOutputPath?: string } | undefined)
-      : undefined;
-    const call = { tool: event.tool, arguments: event, saved_path: shellResult?.persistedOutputPath };
+    const saved_path = ["Bash", "PowerShell"].includes(event.tool)
+      ? (outcome.result as { persistedOutputPath?: string } | undefined)?.persistedOutputPath
+      : savedPathIn(outcome.text, await $.session.id());
+    const call = { tool: event.tool, arguments: event, saved_path };
     if (outcome.deny === undefined) pendingCalls.set(event.tool_use_id, call);
     if (pendingCalls.size > MAX_PENDING_CALLS) pendingCalls.delete(pendingCalls.keys().next().value);
     return outcome;

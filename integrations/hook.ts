@@ -22,7 +22,7 @@ export type Result = {
   arguments: unknown;
   is_error: boolean;
   exit_status?: number | undefined;
-  /** Where the host saved all of an output that it cut. Never taken from a result's text. */
+  /** Where the host saved all of an output that it cut. A tool must not be able to choose it. */
   saved_path?: string | undefined;
   context_tokens?: number | undefined;
 };

@@ -46,16 +46,13 @@ class Extension {
     // A script reads the results of the calls that it makes, not the model.
     if (!this.#isOn || event.parentToolCallId) return undefined;
     const { toolName: tool, structuredContent } = event;
-    const isShell = tool === "bash" || tool === "powershell";
     const waits = this.#hook.settings.start_at_tokens > 0;
     const result: Result = {
       session: context.sessionManager.getSessionId(),
       tool,
       arguments: event.input,
       is_error: event.isError,
-      saved_path: isShell
-        ? (event.details as { fullOutputPath?: string } | undefined)?.fullOutputPath
-        : undefined,
+      saved_path: (event.details as { fullOutputPath?: string } | undefined)?.fullOutputPath,
       context_tokens: waits ? (context.getContextUsage()?.tokens ?? undefined) : undefined,
     };
     const { blocks, summaries } = await this.#hook.shrinkBlocks(this.#host(context), result, event.content);

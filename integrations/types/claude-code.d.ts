@@ -25,7 +25,10 @@ declare module "claude-code" {
     (name: "session.start", handler: Handler<object, object>): void;
     (
       name: "tool.call",
-      handler: Handler<{ tool: string; tool_use_id: string }, { result?: unknown; deny?: string }>,
+      handler: Handler<
+        { tool: string; tool_use_id: string },
+        { result?: unknown; text?: string; deny?: string }
+      >,
     ): void;
     (
       name: "session.append",

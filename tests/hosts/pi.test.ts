@@ -65,3 +65,13 @@ test("Pi keeps results, with one notice, when a project's binary hangs", async (
   project.assertWholeLog(mock.results()[1], 299);
   assert.equal(stderr.match(/no reply within 2 s/g)?.length, 1, stderr);
 });
+
+test("Pi's saved MCP results are summarized", async () => {
+  const home = await project.homeWith("pi");
+  const demo = { command: "node", args: [project.mcpServer(home)], exposure: "direct" };
+  home.write(".pi/agent/mcp.json", { mcpServers: { demo } });
+  const mock = await startMock([{ name: "mcp__demo__log", input: { lines: 30_000 } }]);
+  const launch = pi(home, mock.url);
+  await takeTurn(home, { ...launch, oneTurn: ["--tools", "mcp__demo__log", ...launch.oneTurn] });
+  project.assertSmallWithError(mock.results()[0], /30001 lines/);
+});

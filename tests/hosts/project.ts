@@ -40,16 +40,19 @@ export async function homeWith(host: string, ...options: string[]): Promise<Home
   return home;
 }
 
-/** An MCP server on stdio, with one tool that returns a log. */
+/** An MCP server on stdio, with one tool that returns a log of `lines`, or else `text`. */
 export function mcpServer(home: Home): string {
   const server = `
-    const log = "retrying the download\\n".repeat(400) + ${JSON.stringify(ERROR)};
+    const log = ({ lines = 400, text }) => {
+      const half = "retrying the download\\n".repeat(lines / 2);
+      return text ?? half + "${ERROR}\\n" + half;
+    };
     require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
       const { id, method, params } = JSON.parse(line);
       const result = {
         initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "demo", version: "1" } },
-        "tools/list": { tools: [{ name: "log", description: "A log", inputSchema: { type: "object", properties: {} } }] },
-        "tools/call": { content: [{ type: "text", text: log }] },
+        "tools/list": { tools: [{ name: "log", description: "A log", inputSchema: { type: "object", properties: { lines: { type: "number" }, text: { type: "string" } } } }] },
+        "tools/call": { content: [{ type: "text", text: log(params?.arguments ?? {}) }] },
       }[method];
       if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
     });`;

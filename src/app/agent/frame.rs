@@ -13,7 +13,6 @@ const HEADERS: &[Shape] = &[
     ("Process running with session ID ", ""),
     ("Original token count: ", ""),
     ("Total output lines: ", ""),
-    ("Warning: truncated output", ""),
     ("Script completed", ""),
     ("Script failed", ""),
     ("Output:", "Output:"),
@@ -26,7 +25,9 @@ const READ_HEADERS: &[Shape] =
 /// At either end, these say which part of a saved output is shown.
 const CUT_NOTICES: &[Shape] = &[
     ("...", " truncated..."),
+    ("Warning: truncated output", ""),
     ("Full output saved to: ", ""),
+    ("[Full output: ", "]"),
     ("The tool call succeeded but the output was truncated.", ""),
     ("Use Grep to search the full content", ""),
     ("Use the Task tool to have explore agent", ""),
@@ -39,6 +40,8 @@ const FOOTERS: &[Shape] = &[
     ("Command terminated ", ""),
     ("Command did not complete ", ""),
     ("Command running in background ", ""),
+    ("Command was moved to the background ", ""),
+    ("Command was manually backgrounded ", ""),
     ("Shell cwd was reset to ", ""),
     ("</content>", "</content>"),
     ("</entries>", "</entries>"),

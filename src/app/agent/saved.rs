@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::frame::Frame;
 use super::result::{Treatment, is_own_output};
+use super::tool::Role;
 use crate::app::job::{Job, Origin, Outcome};
-use crate::estimate_tokens;
+use crate::{Format, estimate_tokens};
 
 const CHUNK_BYTES: u64 = 256 * 1024;
 
@@ -31,7 +32,11 @@ pub fn shrink(
     }
     let tokens_before = Some(estimate_tokens(frame.body.as_bytes()) as u64);
     let origin = Origin { command: Some(&treatment.label), tokens_before, ..origin };
-    let mut job = Job::new(&treatment.settings, origin);
+    let mut settings = treatment.settings.clone();
+    // A search that starts with a count may list files, and its bytes decide.
+    let lists_hits = treatment.role == Role::Search && !shown.lines().any(|line| line.starts_with("Found "));
+    settings.options.format = lists_hits.then_some(Format::Search);
+    let mut job = Job::new(&settings, origin);
     let (mut chunk, mut body) = (Vec::new(), Vec::new());
     while file.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk).ok()? > 0 {
         job.push(&chunk, &mut body);
