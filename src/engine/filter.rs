@@ -99,13 +99,7 @@ impl<'o> Filter<'o> {
             }
             Mode::Holding(summary) => {
                 let outcome = summary.finish(self.options, &self.input, exit_status, &mut self.output, out);
-                self.ending(
-                    outcome.kind,
-                    outcome.strategy,
-                    outcome.changed,
-                    outcome.is_condensed,
-                    exit_status,
-                )
+                self.ending(outcome.kind, outcome.strategy, outcome.changed, outcome.changed, exit_status)
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Keeps account of what has gone out, so that limits hold over all the parts of an output.
 
-use super::ending::Tally;
+use super::ending::{LastMarker, Tally};
 use super::page::{Budget, Omission, Page};
 
 pub(crate) struct Printed {
@@ -17,6 +17,17 @@ impl Printed {
         }
         self.tally.push(text);
         out.extend_from_slice(text);
+    }
+
+    /// The room for a last page. Under a tight limit, the last marker is cut down to its id.
+    pub(crate) fn room_before(&self, last_marker: Budget) -> Budget {
+        const LINE_BREAK: Budget = Budget { lines: 0, tokens: 3 };
+        let last_marker = if self.room.tokens / 4 >= last_marker.tokens {
+            last_marker
+        } else {
+            LastMarker::brief_reserve()
+        };
+        self.room.minus(last_marker).minus(if self.tally.mid_line { LINE_BREAK } else { Budget::default() })
     }
 
     /// Prints `page` from the start of a line.

@@ -46,7 +46,6 @@ pub(crate) struct Outcome {
     pub kind: &'static str,
     pub strategy: &'static str,
     pub changed: bool,
-    pub is_condensed: bool,
 }
 
 fn without_bom(text: &[u8]) -> (&[u8], Position) {
@@ -78,7 +77,7 @@ impl<'o> Summary<'o> {
                 return;
             }
             if self.reader.is_none() {
-                self.open(self.recognise(options, false), options);
+                self.open(self.recognise(options, false), false, options);
             }
             (self.overflowed, self.held, text) = (true, Vec::new(), rest);
         }
@@ -98,14 +97,23 @@ impl<'o> Summary<'o> {
         options.format.or_else(|| (!is_binary(sample)).then(|| content::recognise(sample, is_whole)))
     }
 
-    fn open(&mut self, format: Option<Format>, options: &'o Options) -> &mut (dyn Reader + 'o) {
+    fn open(
+        &mut self,
+        format: Option<Format>,
+        is_whole: bool,
+        options: &'o Options,
+    ) -> &mut (dyn Reader + 'o) {
         let (sample, start) = without_bom(&self.held);
         let mut reader: Box<dyn Reader> = match format {
             None => Box::new(BinaryReader::default()),
             Some(Format::Log) => {
                 let printed_lines =
                     self.held[..self.echoed_bytes].iter().filter(|&&byte| byte == b'\n').count();
-                Box::new(LogReader::new(sample, start, options).after_printing(printed_lines as u64))
+                let input_bytes = if is_whole { sample.len() } else { usize::MAX };
+                Box::new(
+                    LogReader::sized(input_bytes, sample, start, options)
+                        .after_printing(printed_lines as u64),
+                )
             }
             Some(format) => content::open(format, sample, start, options),
         };
@@ -139,7 +147,7 @@ impl<'o> Summary<'o> {
                 return;
             }
             if format == Some(Format::Log) {
-                self.open(format, options);
+                self.open(format, false, options);
             }
         }
         let page = self.reader.as_mut().and_then(|(reader, _)| reader.stall(share));
@@ -176,33 +184,24 @@ impl<'o> Summary<'o> {
             return self.pass(kind, options, output, out);
         }
 
-        let full_reserve = LastMarker::reserve(input.meter.bytes(), exit_status);
-        let reserve = if output.room.tokens / 4 >= full_reserve.tokens {
-            full_reserve
-        } else {
-            LastMarker::brief_reserve()
-        };
-        let line_break =
-            if output.tally.mid_line { Budget { lines: 0, tokens: 3 } } else { Budget::default() };
-        let limits = output.room.minus(reserve).minus(line_break);
+        let last_marker = LastMarker::reserve(input.meter.bytes(), exit_status);
+        let limits = output.room_before(last_marker);
         let failed = exit_status.is_some_and(|status| status != 0);
         let page = match &mut self.reader {
             _ if can_pass && is_short => Stream::fold(&self.held, options),
             Some((reader, _)) => reader.finish(limits, failed),
-            None => self.open(format, options).finish(limits, failed),
+            None => self.open(format, true, options).finish(limits, failed),
         };
         let page = cut_to(page, limits, input.lines());
 
-        let printed_tokens =
-            estimate_tokens(&page.text) + full_reserve.tokens + output.tally.meter.tokens() as usize;
-        let printed_bytes = page.text.len() + LastMarker::MAX_BYTES + self.echoed_bytes;
-        let pays =
-            printed_tokens * 10 <= input.meter.tokens() as usize * 9 && printed_bytes < self.held.len();
+        let tokens = estimate_tokens(&page.text) + last_marker.tokens + output.tally.meter.tokens() as usize;
+        let bytes = page.text.len() + LastMarker::MAX_BYTES + self.echoed_bytes;
+        let pays = tokens * 10 <= input.meter.tokens() as usize * 9 && bytes < self.held.len();
         if can_pass && !drops && !pays {
             return self.pass(kind, options, output, out);
         }
         output.print_page(&page, out);
-        Outcome { kind, strategy: page.strategy, changed: true, is_condensed: true }
+        Outcome { kind, strategy: page.strategy, changed: true }
     }
 
     /// Prints the rest of the input as it stands.
@@ -216,7 +215,7 @@ impl<'o> Summary<'o> {
         let as_it_came = self.is_short(options) && self.echoed_bytes == 0;
         out.extend_from_slice(if as_it_came { &self.raw } else { &self.held[self.echoed_bytes..] });
         output.omission = None;
-        Outcome { kind, strategy: "pass-through", changed: false, is_condensed: false }
+        Outcome { kind, strategy: "pass-through", changed: false }
     }
 }
 

@@ -140,3 +140,12 @@ fn a_repeated_line_is_counted_in_place() {
         &["error: lock is held\n[… 3-501: the line above, 499 more times]"],
     );
 }
+
+#[test]
+fn the_odd_row_of_a_table_is_kept() {
+    let row = |number: usize| {
+        format!("{:9}.ts | {}", word(number), if number == 70 { "18.4 | 31-118" } else { " 100 |" })
+    };
+    let output = filtered(lines(200, row) + "ERROR: coverage is under the threshold\n", &log_options());
+    assert_has(&output, &["18.4 | 31-118"]);
+}

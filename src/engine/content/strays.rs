@@ -27,9 +27,7 @@ impl<'o> Strays<'o> {
     pub(super) fn rank(&mut self, line: &[u8], next: Position, options: &'o Options) -> Priority {
         (self.total, self.run) = (self.total + 1, self.run + 1);
         if self.run == MAX_STRAYS {
-            // A log reader sizes its tables by its sample, and what follows may be of any length.
-            const SAMPLE_BYTES: usize = 256 * 1024;
-            self.hand_over(Box::new(LogReader::new(&vec![b'\n'; SAMPLE_BYTES], next, options)));
+            self.hand_over(Box::new(LogReader::new(&[], next, options)));
         }
         match () {
             () if classify(line).kind.is_error() => Priority::nth(Rank::Error, self.total / MAX_STRAYS),

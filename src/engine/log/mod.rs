@@ -57,11 +57,14 @@ impl Intake<'_> {
 impl<'o> LogReader<'o> {
     /// `sample` is the start of what will be pushed, and stands at `start` in the original.
     pub(crate) fn new(sample: &[u8], start: Position, options: &'o Options) -> Self {
-        let pool = Pool::new(sample.len(), start.line - 1);
-        Self {
-            screen: Screen::new(sample, start),
-            intake: Intake { options, overlong: Overlong::default(), pool, thinner: None },
-        }
+        Self::sized(usize::MAX, sample, start, options)
+    }
+
+    /// For an input of about `input_bytes`. Small tables are quicker to set up.
+    pub(crate) fn sized(input_bytes: usize, sample: &[u8], start: Position, options: &'o Options) -> Self {
+        let pool = Pool::new(input_bytes, start.line - 1);
+        let intake = Intake { options, overlong: Overlong::default(), pool, thinner: None };
+        Self { screen: Screen::new(sample, start), intake }
     }
 
     /// Notes that the first `lines` lines have been printed already.

@@ -7,6 +7,7 @@ use crate::engine::signal::Kind;
 use crate::engine::signal::census::Census;
 use crate::engine::signal::words::shape;
 use crate::engine::text::clip::Origin;
+use crate::engine::text::overlong::MAX_LINE_BYTES;
 use crate::engine::text::screen::Line;
 
 pub(super) const MAX_ROWS: usize = 16 * 1024;
@@ -87,15 +88,11 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(sample_bytes: usize, printed_lines: u64) -> Self {
-        // A stall or a full sample means that more is coming, so the table gets room to grow into.
-        const MAY_GROW_BYTES: usize = 500 * 1024;
-        let census = Census::for_input(if sample_bytes < MAY_GROW_BYTES { sample_bytes } else { usize::MAX });
-        let rows = Vec::with_capacity((sample_bytes / 32).min(MAX_ROWS));
+    pub(super) fn new(input_bytes: usize, printed_lines: u64) -> Self {
         Self {
-            rows,
-            text: Vec::with_capacity(sample_bytes),
-            census,
+            rows: Vec::with_capacity((input_bytes / 32).min(MAX_ROWS)),
+            text: Vec::with_capacity(input_bytes.min(MAX_TEXT_BYTES + MAX_LINE_BYTES)),
+            census: Census::for_input(input_bytes),
             counted_rows: 0,
             first_cut: None,
             printed_lines,

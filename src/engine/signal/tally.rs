@@ -38,7 +38,12 @@ impl Words {
             Signal::Error if word.is_type_name() => self.weigh_type_name(&word),
             Signal::Warning if word.is_type_name() => self.labelled_warning |= word.after.starts_with(b":"),
             _ if word.is_part_of_name() => {}
-            Signal::Error => self.weigh_error(&word, keyword.start == text_start),
+            Signal::Error => {
+                // An indented lower-case sentence is more likely the name of a test.
+                let opens = keyword.start == text_start
+                    && (!word.before.ends_with(b"  ") || word.text[0].is_ascii_uppercase());
+                self.weigh_error(&word, opens);
+            }
             Signal::Fatal if self.labelled_warning && !word.is_shouted() => {}
             Signal::Fatal => self.error = true,
             Signal::Doubt => self.doubt = true,

@@ -48,6 +48,7 @@ pub(super) fn of(log: &Appraisal) -> Vec<f32> {
     context::add_above(log, &alarms, &mut worths);
     let foreground = novelty::foreground(log, &worths);
     novelty::add_rarity(log, &relevance, &mut worths);
+    novelty::add_outliers(log, &relevance, &mut worths);
     context::add_ends(log, &mut worths);
     for (index, worth) in worths.iter_mut().enumerate() {
         let commonness = fade(log.family_lines(index) as f32, COMMON_CONTEXT_FADE);

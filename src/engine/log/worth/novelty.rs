@@ -15,6 +15,11 @@ const RARITY_IF_UNCLEAR: f32 = 6.0;
 const RARITY_IN_SERVICE: f32 = 40.0;
 const COMMON_FADE: f32 = 0.2;
 
+/// All outliers share this much worth.
+const OUTLIERS: f32 = 1.2;
+const MAX_OUTLIER_LINES: u32 = 2;
+const MIN_RUN_LINES: u32 = 30;
+
 const MIN_BACKGROUND_LINES: u32 = 10;
 /// A row with this much worth from context is near an alarm.
 const NEAR_ALARM: f32 = 0.15;
@@ -56,6 +61,22 @@ pub(super) fn add_rarity(log: &Appraisal, relevance: &[f32], worths: &mut [f32])
         .zip(rarity)
         .zip(relevance)
         .for_each(|((worth, rarity), relevance)| *worth += rarity * each * relevance);
+}
+
+/// Adds worth to a rare row that breaks a long run of one family, such as the odd row of a table.
+pub(super) fn add_outliers(log: &Appraisal, relevance: &[f32], worths: &mut [f32]) {
+    let rows = &log.pool.rows;
+    let is_text = |index: usize| !rows[index].kind.is_routine() && rows[index].kind != Kind::Blank;
+    let is_outlier = |&index: &usize| {
+        log.family_lines(index) <= MAX_OUTLIER_LINES
+            && log.kin[index - 1].family == log.kin[index + 1].family
+            && log.family_lines(index - 1) >= MIN_RUN_LINES
+            && is_text(index)
+            && is_text(index - 1)
+    };
+    let outliers: Vec<usize> = (1..rows.len().saturating_sub(1)).filter(is_outlier).collect();
+    let each = OUTLIERS / outliers.len().max(3) as f32;
+    outliers.into_iter().for_each(|index| worths[index] += each * relevance[index]);
 }
 
 /// For each family, how far it belongs to alarms. One that mostly stands apart from them is the run's
@@ -102,11 +123,11 @@ pub(super) fn discount_repeats(log: &Appraisal, worths: &mut [f32]) {
             _ if kin > 1.0 && log.starts_entry(&rows[index]) => {
                 if rows[index].kind.is_alarm() && shapes == 1.0 { 0.5 * fade(kin, 2.0) } else { 0.0 }
             }
+            Part::Name | Part::None if copies > 1.0 => COPY / copies * flood,
             Part::Name => fade(earlier, REPEATED_NAME_FADE) * fade((earlier / FLOOD_OF_FAMILY).max(1.0), 4.0),
             Part::ListedName => fade(earlier, 3.0),
             Part::Body if copies > 1.0 => REPEATED_COPY,
             Part::Body => REPEATED_DETAIL * fade(earlier, REPEATED_DETAIL_FADE) * flood,
-            Part::None if copies > 1.0 => COPY / copies * flood,
             Part::None => fade(shapes, SHAPE_FADE) * fade(kin, FAMILY_FADE) * flood,
         };
     }
