@@ -177,3 +177,24 @@ fn long_prose_keeps_its_headings() {
     let output = shrunk(&format!("# Manual\n\n{}", lines(40, section)));
     assert!(output.matches("\n## ").count() == 40 && output.matches("# no heading").count() < 10, "{output}");
 }
+
+#[test]
+fn hits_under_a_heading_with_a_label_all_stay() {
+    let file =
+        |n| format!("/app/src/{}.ts:\n  Line {}: total({n});\n  Line 900: return null;\n", word(n), n + 1);
+    let input = lines(60, file);
+    for format in [None, Some(headroom::Format::Search)] {
+        let output = shrunk_with(&input, &Options { format, ..Options::default() });
+        (0..60)
+            .for_each(|n| assert_holds(&output, &[&format!("{}.ts:\n{}:total({n});\n900:", word(n), n + 1)]));
+    }
+}
+
+#[test]
+fn what_is_called_a_search_but_is_none_stays_whole() {
+    let input = lines(200, |n| format!("match number {n} in {}", word(n)));
+    assert_eq!(
+        shrunk_with(&input, &Options { format: Some(headroom::Format::Search), ..Options::default() }),
+        input
+    );
+}

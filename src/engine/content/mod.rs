@@ -33,7 +33,10 @@ pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: 
     match format {
         Format::Code | Format::Text | Format::Table => limits.or_ceiling(options.content_tokens).holds(text),
         Format::Diff => limits.or_ceiling(diff::ceiling_tokens(options)).holds(text),
-        Format::Log | Format::Json | Format::Search | Format::List | Format::Html => false,
+        Format::Search => {
+            !search::is_readable(&Sample::of(text)) && stays_whole(Format::Text, text, limits, options)
+        }
+        Format::Log | Format::Json | Format::List | Format::Html => false,
     }
 }
 

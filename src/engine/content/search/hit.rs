@@ -6,6 +6,8 @@ use crate::engine::content::line::has_extension;
 use crate::engine::signal::layout::leading_digits;
 
 const MAX_PATH_BYTES: usize = 400;
+/// OpenCode writes `  Line 12: text` under `path:`.
+pub(super) const LINE_LABEL: &[u8] = b"  Line ";
 
 /// `path:12:text` for a hit, `path-12-text` for context. The path or the number may be missing.
 #[derive(Debug, PartialEq, Eq)]
@@ -18,6 +20,7 @@ pub(super) struct Hit<'a> {
 
 /// Reads `12:text` or `12-text`, as printed under a heading or for a single file.
 pub(super) fn without_path(line: &[u8]) -> Option<Hit<'_>> {
+    let line = line.strip_prefix(LINE_LABEL).unwrap_or(line);
     let (number, rest) = line.split_at(leading_digits(line));
     let (&separator, text) = rest.split_first()?;
     (matches!(number, [b'1'..=b'9', ..]) && matches!(separator, b':' | b'-')).then_some(Hit {

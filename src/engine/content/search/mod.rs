@@ -38,7 +38,9 @@ impl Layout {
         let has_hits = |least: usize, read: fn(&[u8]) -> Option<Hit>| {
             sample.iter().filter_map(read).filter(|hit| !hit.is_context).count() * least >= sample.lines.len()
         };
-        if sample.mostly(80, |line| line == b"--" || hit::numbered(line, true).is_some_and(is_found)) {
+        if is_labelled(sample) {
+            Some(Self::Headed)
+        } else if sample.mostly(80, |line| line == b"--" || hit::numbered(line, true).is_some_and(is_found)) {
             has_hits(40, |line| hit::numbered(line, true)).then_some(Self::Numbered)
         } else if sample.mostly(90, is_headed) {
             // A process id at the start of each line of a log stays the same, where line numbers move on.
@@ -54,6 +56,16 @@ impl Layout {
             sample.mostly(85, is_hit).then_some(Self::Unnumbered)
         }
     }
+}
+
+fn is_labelled(sample: &Sample) -> bool {
+    sample.mostly(40, |line| line.starts_with(hit::LINE_LABEL))
+        && sample.mostly(90, |line| line.starts_with(hit::LINE_LABEL) || line.ends_with(b":"))
+}
+
+/// Whether most of `sample` can be read as hits, however unlike a search it looks.
+pub(super) fn is_readable(sample: &Sample) -> bool {
+    sample.mostly(50, |line| hit::numbered(line, true).is_some()) || looks_like(sample)
 }
 
 /// Compilers and linters put one space before their message, where a search prints the line as it is.
@@ -79,6 +91,7 @@ pub(super) struct Detail {
 pub(super) struct Search {
     layout: Layout,
     has_context: bool,
+    headings_end_in_colon: bool,
     path: Vec<u8>,
     /// The row that stands for the current file: its heading or its first hit.
     file_row: Option<u64>,
@@ -91,7 +104,14 @@ impl Search {
         let read =
             |line| if layout == Layout::Headed { hit::without_path(line) } else { hit::numbered(line, true) };
         let has_context = sample.iter().filter_map(read).any(|hit| hit.is_context);
-        Self { layout, has_context, path: Vec::new(), file_row: None, hits_in_file: 0 }
+        Self {
+            layout,
+            has_context,
+            headings_end_in_colon: is_labelled(sample),
+            path: Vec::new(),
+            file_row: None,
+            hits_in_file: 0,
+        }
     }
 
     #[inline]
@@ -125,7 +145,10 @@ impl Shape for Search {
             if line.is_empty() || line == b"--" {
                 return Verdict::Layout;
             }
-            if self.layout != Layout::Headed || !hit::is_path(line) || line.ends_with(b":") {
+            if self.layout != Layout::Headed
+                || !hit::is_path(line)
+                || line.ends_with(b":") != self.headings_end_in_colon
+            {
                 return Verdict::Stray;
             }
             self.end_file(rows);

@@ -29,6 +29,7 @@ fn parts<'r>(item: &Item<'r, Detail>, keeps_indent: bool) -> Option<Parts<'r>> {
     let (path_end, number_end) = row.mark.detail.ends?;
     let (separator, text) = row.text[number_end..].split_at_checked(1).unwrap_or_default();
     let number = row.text.get(path_end + usize::from(path_end > 0)..number_end).unwrap_or_default();
+    let number = number.strip_prefix(super::hit::LINE_LABEL).unwrap_or(number);
     let text = if keeps_indent { text } else { text.trim_ascii() };
     Some(Parts { row, path: &row.text[..path_end], number, separator, text })
 }
