@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use assert_cmd::prelude::*;
 use headroom::app::ledger;
 use headroom::app::proxy::Api;
+use serde_json::json;
 
 use crate::rig::bodies::{ERROR, MESSAGES, build_log, build_request, request, turn};
 use crate::rig::{Home, Mock, Proxy};
@@ -41,6 +42,22 @@ fn each_result_counts_once() {
     assert_eq!(counted_results(&proxy.home), 3);
     let stats = restarted.stats();
     assert!(stats["results_shrunk"] == 1 && stats["tokens_saved"].as_u64() > Some(1000), "{stats}");
+}
+
+#[test]
+fn a_cache_mark_that_moves_on_makes_no_new_result() {
+    let mock = Mock::recording();
+    let proxy = Proxy::start(&mock.url(), &[]);
+    let mark = r#""cache_control":{"type":"ephemeral"},"#;
+    let parts = json!([{"cache_control": {"type": "ephemeral"}, "type": "text", "text": build_log(1)}]);
+    let marked = request(Api::Messages, &[turn(Api::Messages, 1, parts)]);
+    proxy.post(MESSAGES, "", &marked);
+    proxy.post(MESSAGES, "", marked.replace(mark, ""));
+    assert_eq!(
+        mock.next().text().split_once(mark).map(|(a, b)| [a, b].concat()).unwrap(),
+        mock.next().text()
+    );
+    assert_eq!(counted_results(&proxy.home), 1);
 }
 
 #[test]

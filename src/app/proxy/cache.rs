@@ -1,6 +1,7 @@
 //! The rewrites of recent results by fingerprint, so that a conversation's history is not shrunk
 //! again in each turn. Past [`MAX_BYTES`] the least recently used go.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use hashlink::LruCache;
@@ -9,25 +10,30 @@ use crate::app::store::Id;
 
 /// Five contexts of 200,000 tokens that hold nothing but shrunk results.
 const MAX_BYTES: usize = 4_000_000;
-/// What an entry takes besides its text: a list node, a table slot and their allocations.
-const ENTRY_BYTES: usize = 160;
+/// What an entry takes besides its edits: itself, a list node, a table slot and their allocations.
+const ENTRY_BYTES: usize = 256;
 
-#[derive(Clone, Default)]
+/// A range of bytes, and the text to put there.
+pub type Edit = (Range<usize>, String);
+
+#[derive(Default)]
 pub struct Entry {
-    /// A JSON string, or `None` for a result that stays as it is.
-    pub replacement: Option<Arc<str>>,
-    /// The originals that the replacement refers to.
+    /// Within the result's content, in order.
+    pub edits: Vec<Edit>,
+    /// The originals that the edits refer to.
     pub ids: Vec<Id>,
+    pub is_counted: bool,
 }
 
 impl Entry {
     fn size_bytes(&self) -> usize {
-        ENTRY_BYTES + size_of_val(&*self.ids) + self.replacement.as_deref().map_or(0, str::len)
+        let text_bytes: usize = self.edits.iter().map(|(_, text)| text.capacity()).sum();
+        ENTRY_BYTES + self.edits.capacity() * size_of::<Edit>() + size_of_val(&*self.ids) + text_bytes
     }
 }
 
 pub struct Cache {
-    entries: LruCache<u128, Entry>,
+    entries: LruCache<u128, Arc<Entry>>,
     used_bytes: usize,
 }
 
@@ -38,11 +44,11 @@ impl Default for Cache {
 }
 
 impl Cache {
-    pub fn get(&mut self, fingerprint: u128) -> Option<Entry> {
+    pub fn get(&mut self, fingerprint: u128) -> Option<Arc<Entry>> {
         self.entries.get(&fingerprint).cloned()
     }
 
-    pub fn insert(&mut self, fingerprint: u128, entry: Entry) {
+    pub fn insert(&mut self, fingerprint: u128, entry: Arc<Entry>) {
         if entry.size_bytes() > MAX_BYTES {
             return;
         }
@@ -66,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_entry_makes_room() {
-        let entry = |bytes| Entry { replacement: Some("x".repeat(bytes).into()), ids: Vec::new() };
+        let entry = |bytes| Arc::new(Entry { edits: vec![(0..0, "x".repeat(bytes))], ..Entry::default() });
         let mut cache = Cache::default();
         for fingerprint in [1, 2, 1, 3] {
             cache.insert(fingerprint, entry(MAX_BYTES / 3));
@@ -76,6 +82,6 @@ mod tests {
             [1, 2, 3, 4].map(|fingerprint| cache.get(fingerprint).is_some()),
             [true, false, true, false]
         );
-        assert_eq!(cache.used_bytes(), 2 * (MAX_BYTES / 3 + ENTRY_BYTES));
+        assert_eq!(cache.used_bytes(), 2 * entry(MAX_BYTES / 3).size_bytes());
     }
 }

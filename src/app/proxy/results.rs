@@ -1,4 +1,4 @@
-//! Pairs the text of each tool result in a request with the call that it answers.
+//! Pairs each tool result in a request with the call that it answers.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
@@ -8,39 +8,44 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::shapes::{self, Field, Step, json_of, string};
+use super::shapes::{self, Field, Step, json_of, word};
 use super::{Api, script};
 
-/// One text of a tool result.
-pub struct ResultText<'a> {
-    /// A JSON string with its quotes, as a slice of the body.
-    pub json: &'a str,
+pub struct ToolResult<'a> {
+    /// A JSON string or an array of parts, as a slice of the body.
+    pub content: &'a str,
     pub is_error: bool,
     pub call: Rc<ToolCall<'a>>,
 }
 
-impl ResultText<'_> {
-    /// The same in every request that holds this result, wherever it stands.
-    pub fn fingerprint(&self) -> u128 {
-        combine([self.call.fingerprint, self.is_error.into(), xxh3_128(self.json.as_bytes())])
+impl ToolResult<'_> {
+    /// Of `json`, which is the content or one text in it. It is the same wherever the result stands.
+    pub fn fingerprint(&self, json: &str) -> u128 {
+        combine([self.call.fingerprint(), self.is_error.into(), xxh3_128(json.as_bytes())])
     }
 }
 
+#[derive(Default)]
 pub struct ToolCall<'a> {
+    id: Field<'a>,
     name: Field<'a>,
     arguments: Field<'a>,
-    fingerprint: u128,
+    fingerprint: OnceCell<u128>,
     decoded: OnceCell<(String, Option<Value>)>,
 }
 
 impl<'a> ToolCall<'a> {
     fn new(id: &'a RawValue, name: Field<'a>, arguments: Field<'a>) -> Rc<Self> {
-        let hashes = [Some(id), name, arguments].map(|field| xxh3_128(json_of(field).as_bytes()));
-        Rc::new(Self { name, arguments, fingerprint: combine(hashes), decoded: OnceCell::new() })
+        Rc::new(Self { id: Some(id), name, arguments, ..Self::default() })
+    }
+
+    fn fingerprint(&self) -> u128 {
+        let hash = |field| xxh3_128(json_of(field).as_bytes());
+        *self.fingerprint.get_or_init(|| combine([self.id, self.name, self.arguments].map(hash)))
     }
 
     pub fn is_script(&self) -> bool {
-        string(self.name) == script::TOOL
+        word(self.name) == script::TOOL
     }
 
     /// The tool's name and its arguments. Both are empty if the request does not hold the call.
@@ -51,7 +56,7 @@ impl<'a> ToolCall<'a> {
                 Ok(Value::String(text)) => Some(serde_json::from_str(&text).unwrap_or(Value::String(text))),
                 other => other.ok(),
             };
-            let name = string(self.name);
+            let name = word(self.name).to_owned();
             arguments
                 .as_ref()
                 .and_then(|arguments| wrapped_call(&name, arguments))
@@ -73,11 +78,11 @@ fn wrapped_call(name: &str, arguments: &Value) -> Option<(String, Option<Value>)
     }
 }
 
-/// The texts in the order of the body, or `None` if it is no request of `api`.
-pub fn find(api: Api, body: &str) -> Option<Vec<ResultText<'_>>> {
+/// The results in the order of the body, or `None` if it is no request of `api`.
+pub fn find(api: Api, body: &str) -> Option<Vec<ToolResult<'_>>> {
     // Some servers use an id again in each turn, so a result answers the latest call before it.
     let mut calls = HashMap::new();
-    let mut texts = Vec::new();
+    let mut results = Vec::new();
     for step in shapes::steps(api, body)? {
         match step {
             Step::Call { id, name, arguments } => {
@@ -85,12 +90,11 @@ pub fn find(api: Api, body: &str) -> Option<Vec<ResultText<'_>>> {
             }
             Step::Result { id, content, is_error } => {
                 let call = calls.entry(id.get()).or_insert_with(|| ToolCall::new(id, None, None));
-                let text = |json| ResultText { json, is_error, call: Rc::clone(call) };
-                texts.extend(shapes::strings_in(content).into_iter().map(text));
+                results.push(ToolResult { content: content.get(), is_error, call: Rc::clone(call) });
             }
         }
     }
-    Some(texts)
+    Some(results)
 }
 
 fn combine(hashes: [u128; 3]) -> u128 {

@@ -3,13 +3,14 @@
 //! A replacement depends only on the result, its call and the settings. The cache, the store and the
 //! ledger decide whether work is done again, never what comes of it.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::cache::{Cache, Entry};
+use super::cache::{Cache, Edit, Entry};
 use super::counted::Counted;
-use super::results::{self, ResultText};
-use super::{Api, script};
-use crate::app::agent::result::{self, Call};
+use super::results::{self, ToolResult};
+use super::{Api, script, shapes};
+use crate::app::agent::{self, result::Call};
 use crate::app::config::Settings;
 use crate::app::job::{Interface, Origin, Outcome};
 use crate::app::store::Store;
@@ -52,9 +53,13 @@ impl Rewriter {
     pub fn rewrite(&self, api: Api, body: &[u8], reaches_model: bool) -> Rewritten {
         let mut rewritten = Rewritten::default();
         let body = str::from_utf8(body).unwrap_or_default();
-        let texts = results::find(api, body).unwrap_or_default().into_iter();
-        let edits = texts
-            .filter_map(|text| Some((text.json, self.replacement(&text, reaches_model, &mut rewritten)?)));
+        let mut results = results::find(api, body).unwrap_or_default();
+        results.retain(|result| result.content.len() >= self.settings.options.threshold_bytes);
+        let entries: Vec<_> =
+            results.iter().map(|result| self.entry(result, reaches_model, &mut rewritten)).collect();
+        let edits = results.iter().zip(&entries).flat_map(|(result, entry)| {
+            entry.edits.iter().map(|(range, text)| (range_in(body, &result.content[range.clone()]), text))
+        });
         rewritten.body = splice(body, edits).map(String::into_bytes);
         rewritten
     }
@@ -63,30 +68,37 @@ impl Rewriter {
         lock(&self.cache).used_bytes()
     }
 
-    fn replacement(&self, text: &ResultText, reaches_model: bool, sum: &mut Rewritten) -> Option<Arc<str>> {
-        if text.json.len() < self.settings.options.threshold_bytes {
-            return None;
-        }
-        let fingerprint = text.fingerprint();
-        let is_new = reaches_model && lock(&self.counted).claim(fingerprint);
+    fn entry(&self, result: &ToolResult, reaches_model: bool, sum: &mut Rewritten) -> Arc<Entry> {
+        let fingerprint = result.fingerprint(result.content);
         let cached = lock(&self.cache).get(fingerprint);
-        if let Some(entry) = cached.filter(|entry| !is_new && self.can_be_recalled(entry)) {
-            return entry.replacement;
+        let serves = |entry: &Arc<Entry>| (entry.is_counted || !reaches_model) && self.can_be_recalled(entry);
+        cached.filter(serves).unwrap_or_else(|| {
+            let entry = Arc::new(self.new_entry(result, reaches_model, sum));
+            lock(&self.cache).insert(fingerprint, Arc::clone(&entry));
+            entry
+        })
+    }
+
+    fn new_entry(&self, result: &ToolResult, reaches_model: bool, sum: &mut Rewritten) -> Entry {
+        let mut entry = Entry { is_counted: reaches_model, ..Entry::default() };
+        let texts = shapes::strings_in(result.content);
+        for json in texts.into_iter().filter(|json| json.len() >= self.settings.options.threshold_bytes) {
+            // Counted by its text, since a cache mark among the parts comes and goes.
+            let is_new = reaches_model && lock(&self.counted).claim(result.fingerprint(json));
+            let settings = if is_new { &self.settings } else { &self.unrecorded };
+            entry.edits.extend(shrink(result, json, settings, |outcome| {
+                entry.ids.extend(outcome.id);
+                sum.warning = sum.warning.take().or(outcome.warning);
+                if is_new {
+                    sum.new_results += 1;
+                    sum.tokens_before += outcome.report.tokens_in;
+                    sum.tokens_after += outcome.report.tokens_out;
+                }
+            }));
         }
-        let settings = if is_new { &self.settings } else { &self.unrecorded };
-        let mut ids = Vec::new();
-        let replacement = shrink(text, settings, |outcome| {
-            ids.extend(outcome.id);
-            sum.warning = sum.warning.take().or(outcome.warning);
-            if is_new {
-                sum.new_results += 1;
-                sum.tokens_before += outcome.report.tokens_in;
-                sum.tokens_after += outcome.report.tokens_out;
-            }
-        });
-        let entry = Entry { replacement: replacement.map(Arc::from), ids };
-        lock(&self.cache).insert(fingerprint, entry.clone());
-        entry.replacement
+        entry.edits.iter_mut().for_each(|(_, text)| text.shrink_to_fit());
+        entry.edits.shrink_to_fit();
+        entry
     }
 
     /// A conversation can outlast an original. Shrinking the result again saves it again.
@@ -95,39 +107,47 @@ impl Rewriter {
     }
 }
 
-/// The JSON string to put in place of `text`.
-fn shrink(text: &ResultText, settings: &Settings, mut report: impl FnMut(Outcome)) -> Option<String> {
-    let (tool, arguments) = text.call.decoded();
+/// `json` is one text in the content of `result`.
+fn shrink(
+    result: &ToolResult,
+    json: &str,
+    settings: &Settings,
+    mut report: impl FnMut(Outcome),
+) -> Option<Edit> {
+    let (tool, arguments) = result.call.decoded();
     let call = Call { tool, arguments: arguments.as_ref() };
     let mut shrink_output = |output: &str| {
         let origin = Origin::new(Interface::Proxy);
-        let (shrunk, outcome) = result::shrink(&call, output, text.is_error, settings, origin)?;
+        let (shrunk, outcome) = agent::result::shrink(&call, output, result.is_error, settings, origin)?;
         report(outcome);
         Some(shrunk)
     };
-    edit_string(text.json, |printed| {
-        let outputs = if text.call.is_script() { script::outputs(printed) } else { Vec::new() };
+    edit_string(result.content, json, |printed| {
+        let outputs = if result.call.is_script() { script::outputs(printed) } else { Vec::new() };
         if outputs.is_empty() {
             return shrink_output(printed);
         }
-        splice(
-            printed,
-            outputs.into_iter().filter_map(|json| Some((json, edit_string(json, &mut shrink_output)?))),
-        )
+        splice(printed, outputs.into_iter().filter_map(|json| edit_string(printed, json, &mut shrink_output)))
     })
 }
 
-fn edit_string(json: &str, edit: impl FnOnce(&str) -> Option<String>) -> Option<String> {
-    serde_json::to_string(&edit(&serde_json::from_str::<String>(json).ok()?)?).ok()
+/// Changes the text of `json`, a JSON string that is a slice of `whole`.
+fn edit_string(whole: &str, json: &str, change: impl FnOnce(&str) -> Option<String>) -> Option<Edit> {
+    let changed = change(&serde_json::from_str::<String>(json).ok()?)?;
+    Some((range_in(whole, json), serde_json::to_string(&changed).ok()?))
 }
 
-/// Replaces slices of `whole`, which come in order. `None` if there are none.
-fn splice<'a>(whole: &'a str, edits: impl Iterator<Item = (&'a str, impl AsRef<str>)>) -> Option<String> {
+fn range_in(whole: &str, slice: &str) -> Range<usize> {
+    let start = slice.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + slice.len()
+}
+
+/// The edits come in order. `None` if there are none.
+fn splice(whole: &str, edits: impl Iterator<Item = (Range<usize>, impl AsRef<str>)>) -> Option<String> {
     let (mut spliced, mut copied_bytes) = (None::<String>, 0);
-    for (old, new) in edits {
-        let start = old.as_ptr().addr() - whole.as_ptr().addr();
-        spliced.get_or_insert_default().extend([&whole[copied_bytes..start], new.as_ref()]);
-        copied_bytes = start + old.len();
+    for (range, text) in edits {
+        spliced.get_or_insert_default().extend([&whole[copied_bytes..range.start], text.as_ref()]);
+        copied_bytes = range.end;
     }
     Some(spliced? + &whole[copied_bytes..])
 }

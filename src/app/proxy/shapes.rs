@@ -25,20 +25,20 @@ pub fn steps(api: Api, body: &str) -> Option<Vec<Step<'_>>> {
 }
 
 /// The texts in the content of a result, as JSON strings.
-pub fn strings_in(content: &RawValue) -> Vec<&str> {
-    if content.get().starts_with('"') {
-        return vec![content.get()];
+pub fn strings_in(content: &str) -> Vec<&str> {
+    if content.starts_with('"') {
+        return vec![content];
     }
-    serde_json::from_str::<List<Part, _>>(content.get()).map_or_else(|_| Vec::new(), |parts| parts.0)
+    serde_json::from_str::<List<Part, _>>(content).map_or_else(|_| Vec::new(), |parts| parts.0)
 }
 
 pub fn json_of(field: Field<'_>) -> &str {
     field.map_or("", RawValue::get)
 }
 
-/// Empty unless `field` is a string.
-pub fn string(field: Field) -> String {
-    field.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
+/// A string that is written without escapes, as the names of types, roles and tools are.
+pub fn word(field: Field<'_>) -> &str {
+    json_of(field).strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default()
 }
 
 pub enum Step<'a> {
@@ -142,7 +142,7 @@ struct Block<'a> {
 
 impl<'a> Element<Step<'a>> for Block<'a> {
     fn add_to(self, steps: &mut Vec<Step<'a>>) {
-        steps.extend(match string(self.r#type).as_str() {
+        steps.extend(match word(self.r#type) {
             "tool_use" => Step::call(self.id, self.name, self.input),
             "tool_result" => Step::result(self.tool_use_id, self.content, self.is_error),
             _ => None,
@@ -162,7 +162,7 @@ struct ChatMessage<'a> {
 impl<'a> Element<Step<'a>> for ChatMessage<'a> {
     fn add_to(self, steps: &mut Vec<Step<'a>>) {
         steps.extend(self.tool_calls.0);
-        if string(self.role) == "tool" {
+        if word(self.role) == "tool" {
             steps.extend(Step::result(self.tool_call_id, self.content, None));
         }
     }
@@ -203,7 +203,7 @@ impl<'a> Item<'a> {
 
 impl<'a> Element<Step<'a>> for Item<'a> {
     fn add_to(self, steps: &mut Vec<Step<'a>>) {
-        steps.extend(match string(self.r#type).as_str() {
+        steps.extend(match word(self.r#type) {
             "function_call" | "custom_tool_call" | "local_shell_call" => self.as_call(self.call_id),
             "function_call_output" | "custom_tool_call_output" => {
                 Step::result(self.call_id, self.output, None)
@@ -223,7 +223,7 @@ struct Part<'a> {
 impl<'a> Element<&'a str> for Part<'a> {
     fn add_to(self, strings: &mut Vec<&'a str>) {
         let json = json_of(self.text);
-        if json.starts_with('"') && matches!(string(self.r#type).as_str(), "text" | "input_text") {
+        if json.starts_with('"') && matches!(word(self.r#type), "text" | "input_text") {
             strings.push(json);
         }
     }
