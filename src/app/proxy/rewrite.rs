@@ -96,9 +96,8 @@ impl Rewriter {
                 }
             }));
         }
-        entry.edits.iter_mut().for_each(|(_, text)| text.shrink_to_fit());
-        entry.edits.shrink_to_fit();
-        entry
+        // A copy has no spare capacity, and unlike shrinking in place it leaves no holes in the heap.
+        Entry { edits: entry.edits.clone(), ..entry }
     }
 
     /// A conversation can outlast an original. Shrinking the result again saves it again.
