@@ -7,7 +7,8 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { test, type TestContext } from "node:test";
+import { Readable } from "node:stream";
+import { type TestContext, test } from "node:test";
 import { claudeCode, Home, pi, takeTurn } from "../home.ts";
 import { LAST_WORDS, startMock } from "../mock.ts";
 import { startResponsesMock } from "./responses.ts";
@@ -17,7 +18,8 @@ const { Anthropic } = createRequire(`${PACKAGES}/`)("@anthropic-ai/sdk");
 const { OpenAI } = createRequire(`${PACKAGES}/`)("openai");
 
 const ERROR = "error[E0308]: mismatched types";
-const steps = (first: number) => Array.from({ length: 120 }, (_, step) => `   Compiling part-${first + step} v1.0.0\n`);
+const steps = (first: number) =>
+  Array.from({ length: 120 }, (_, step) => `   Compiling part-${first + step} v1.0.0\n`);
 /** Short enough that no host cuts it. */
 const LOG = [...steps(0), `${ERROR}\n`, ...steps(120)].join("");
 
@@ -48,9 +50,11 @@ function assertWhole(result = "") {
 
 /** Each list starts with all of the one before, apart from the cache marks that a host moves. */
 function assertGrowing(lists: unknown[]) {
-  const written = lists.map((list) => JSON.stringify(list, (key, value) => (key === "cache_control" ? undefined : value)));
+  const written = lists.map((list) =>
+    JSON.stringify(list, (key, value) => (key === "cache_control" ? undefined : value)),
+  );
   assert.ok(written.length >= 3);
-  written.slice(1).forEach((list, index) => assert.ok(list.startsWith(written[index]?.slice(0, -1) ?? "")));
+  assert.ok(written.every((list, index) => list.startsWith(written[index - 1]?.slice(0, -1) ?? "")));
 }
 
 test("Claude Code takes a turn with tools", async (context) => {
@@ -76,7 +80,10 @@ const CODEX_CASES = [
   {
     title: "running a script, after its WebSocket is refused",
     provider: (url: string) => `openai_base_url = "${url}/v1"`,
-    call: (cmd: string) => ({ name: "exec", input: `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}));` }),
+    call: (cmd: string) => ({
+      name: "exec",
+      input: `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}));`,
+    }),
   },
   {
     title: "running a script that prints the output alone",
@@ -98,8 +105,18 @@ for (const { title, provider, call } of CODEX_CASES) {
     const home = homeWithBuild();
     const mock = await startResponsesMock([call("./build.sh"), ([built]) => call(showCommand(built))]);
     home.env.CODEX_API_KEY = "dummy";
-    home.write(".codex/config.toml", `${provider(await startProxy(context, home, mock.url))}\n${CODEX_OFFLINE}\n`);
-    const { stdout } = await home.run("codex", "exec", "--skip-git-repo-check", "--sandbox", "danger-full-access", "go");
+    home.write(
+      ".codex/config.toml",
+      `${provider(await startProxy(context, home, mock.url))}\n${CODEX_OFFLINE}\n`,
+    );
+    const { stdout } = await home.run(
+      "codex",
+      "exec",
+      "--skip-git-repo-check",
+      "--sandbox",
+      "danger-full-access",
+      "go",
+    );
     const [built = "", shown] = mock.results();
     assert.ok(stdout.includes(LAST_WORDS));
     assertShrunk(built);
@@ -116,7 +133,10 @@ test("noheadroom launches the proxy and uses its answer", async () => {
   const mock = await startMock([bash("sleep 5"), bash("./build.sh")]);
   // It names no upstream, and the proxy must have the mock as its only one.
   const launcher = `#!/bin/sh\n[ "$1" = proxy ] && set -- "$@" --upstream ${mock.url}\nexec headroom "$@"\n`;
-  Object.assign(home.env, { PI_HEADROOM_COMMAND: home.write("launch", launcher), PI_HEADROOM_MIN_CONTEXT_TOKENS: "0" });
+  Object.assign(home.env, {
+    PI_HEADROOM_COMMAND: home.write("launch", launcher),
+    PI_HEADROOM_MIN_CONTEXT_TOKENS: "0",
+  });
   const launch = pi(home, mock.url);
   launch.command.push("-e", join(PACKAGES, "@raquezha/noheadroom/extensions/index.ts"));
   await takeTurn(home, launch);
@@ -139,7 +159,10 @@ const chatRequest = {
   model: "m",
   tools: [{ type: "function", function: { name: "bash" } }],
   messages: [
-    { role: "assistant", tool_calls: [{ id: "c", type: "function", function: { name: "bash", arguments: "{}" } }] },
+    {
+      role: "assistant",
+      tool_calls: [{ id: "c", type: "function", function: { name: "bash", arguments: "{}" } }],
+    },
     { role: "tool", tool_call_id: "c", content: LOG },
   ],
 };
@@ -166,7 +189,7 @@ test("the OpenAI SDK streams Responses", async (context) => {
     { type: "function_call", call_id: "c", name: "bash", arguments: "{}" },
     { type: "function_call_output", call_id: "c", output: LOG },
   ];
-  const events: { type: string }[] = await Array.fromAsync(await responses.create({ model: "m", input, stream: true }));
+  const events = await Readable.from(await responses.create({ model: "m", input, stream: true }));
   assert.equal(events.at(-1)?.type, "response.completed");
   assertShrunk(mock.results()[0]);
 });
@@ -179,13 +202,22 @@ test("the SDKs retry a stream without events, and throw on one that is cut short
     'data: {"choices":[{"index":0,"delta":{"content":"Half"}}]}\n\n',
   ];
   const server = createServer((_, response) =>
-    response.writeHead(200, { "content-type": "text/event-stream", "transfer-encoding": "chunked" }).end(streams.shift()),
+    response
+      .writeHead(200, { "content-type": "text/event-stream", "transfer-encoding": "chunked" })
+      .end(streams.shift()),
   );
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  const url = await startProxy(context, new Home(), `http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  const url = await startProxy(
+    context,
+    new Home(),
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+  );
   const anthropic = await new Anthropic(options(url)).messages.create({ ...anthropicRequest, stream: true });
-  await assert.rejects(Array.fromAsync(anthropic));
-  const openai = await new OpenAI(options(`${url}/v1`)).chat.completions.create({ ...chatRequest, stream: true });
-  await assert.rejects(Array.fromAsync(openai));
+  await assert.rejects(Readable.from(anthropic).toArray());
+  const openai = await new OpenAI(options(`${url}/v1`)).chat.completions.create({
+    ...chatRequest,
+    stream: true,
+  });
+  await assert.rejects(Readable.from(openai).toArray());
   assert.deepEqual(streams, []);
 });

@@ -42,11 +42,19 @@ export async function startResponsesMock(script: Step[]) {
 function outputs({ input }: Request): string[] {
   return input
     .filter(({ type }) => type?.endsWith("_call_output"))
-    .map(({ output = "" }) => (typeof output === "string" ? output : output.map(({ text }) => text).join("\n")));
+    .map(({ output = "" }) =>
+      typeof output === "string" ? output : output.map(({ text }) => text).join("\n"),
+    );
 }
 
 function outputItem(call_id: string, call?: Call) {
-  if (!call) return { type: "message", id: "message", role: "assistant", content: [{ type: "output_text", text: LAST_WORDS }] };
+  if (!call)
+    return {
+      type: "message",
+      id: "message",
+      role: "assistant",
+      content: [{ type: "output_text", text: LAST_WORDS }],
+    };
   const { name, input } = call;
   return typeof input === "string"
     ? { type: "custom_tool_call", call_id, name, input }
