@@ -189,7 +189,8 @@ test("the OpenAI SDK streams Responses", async (context) => {
     { type: "function_call", call_id: "c", name: "bash", arguments: "{}" },
     { type: "function_call_output", call_id: "c", output: LOG },
   ];
-  const events = await Readable.from(await responses.create({ model: "m", input, stream: true }));
+  const stream = await responses.create({ model: "m", input, stream: true });
+  const events = await Readable.from(stream).toArray();
   assert.equal(events.at(-1)?.type, "response.completed");
   assertShrunk(mock.results()[0]);
 });
