@@ -1,6 +1,6 @@
 //! Real tools' output keeps its labelled evidence, whatever its line ends.
 
-use super::{fixture, kind, shrunk};
+use super::{cases, fixture, kind, shrunk};
 
 pub const CAPTURES: [(&str, &str); 13] = [
     ("cargo-message-json", "json"),
@@ -18,24 +18,17 @@ pub const CAPTURES: [(&str, &str); 13] = [
     ("tree", "list"),
 ];
 
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 #[test]
 fn every_label_survives_in_every_spelling() {
     for (name, format) in CAPTURES {
         let clean = fixture(name, "input.log");
-        let case: serde_json::Value = serde_json::from_str(&fixture(name, "case.json")).unwrap();
+        let case = cases::load(format!("tests/fixtures/content/{name}")).remove(0);
         for input in
             [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), clean.trim_end().to_owned(), clean]
         {
             assert_eq!(kind(&input), format, "{name}");
-            let output = squeezed(&shrunk(&input));
-            for label in case["keep"].as_array().unwrap() {
-                let is_there = |text: &serde_json::Value| output.contains(&squeezed(text.as_str().unwrap()));
-                assert!(label["any"].as_array().unwrap().iter().any(is_there), "{name} lost {label}");
-            }
+            let lost = case.lost(&shrunk(&input));
+            assert!(lost.is_empty(), "{name} lost {lost:?}");
         }
     }
 }

@@ -2,41 +2,11 @@
 
 use headroom::{Options, estimate_tokens, is_marker};
 
+use crate::cases::{self, Case};
 use crate::harness::*;
 
-struct Case {
-    name: String,
-    input: Vec<u8>,
-    labels: serde_json::Value,
-}
-
 fn cases() -> Vec<Case> {
-    let case = |folder: std::path::PathBuf| Case {
-        name: folder.file_name().unwrap().to_string_lossy().into_owned(),
-        input: std::fs::read(folder.join("input.log")).unwrap(),
-        labels: serde_json::from_slice(&std::fs::read(folder.join("case.json")).unwrap()).unwrap(),
-    };
-    std::fs::read_dir("tests/fixtures/logs").unwrap().map(|entry| case(entry.unwrap().path())).collect()
-}
-
-fn collapsed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-impl Case {
-    /// Whether each label is critical, and whether `output` has it.
-    fn kept(&self, output: &str) -> Vec<(bool, bool, String)> {
-        let output = collapsed(output);
-        let judge = |label: &serde_json::Value| {
-            let is_kept = label["any"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|text| output.contains(&collapsed(text.as_str().unwrap())));
-            (label["critical"] == true, is_kept, label["any"].to_string())
-        };
-        self.labels["keep"].as_array().unwrap().iter().map(judge).collect()
-    }
+    cases::load("tests/fixtures/logs")
 }
 
 #[test]
@@ -46,9 +16,8 @@ fn critical_evidence_survives() {
     for case in cases() {
         for options in [&Options::default(), &with_flags] {
             let output = filtered(&case.input, options);
-            for (is_critical, is_kept, label) in case.kept(&output) {
-                assert!(is_kept || !is_critical, "{}: lost {label} in:\n{output}", case.name);
-            }
+            let lost = case.lost(&output);
+            assert!(lost.iter().all(|label| !label.critical), "{}: lost {lost:?} in:\n{output}", case.name);
         }
     }
 }
@@ -64,10 +33,9 @@ fn summaries_read_as_reviewed() {
 
 #[test]
 fn a_service_log_shows_most_kinds_of_message() {
-    for case in cases().iter().filter(|case| case.labels["kind"] == "service") {
+    for case in cases().iter().filter(|case| case.kind == "service") {
         let output = summary(&case.input);
-        let kept = case.kept(&output);
-        assert!(kept.iter().filter(|label| label.1).count() * 4 >= kept.len() * 3, "{}", case.name);
+        assert!(case.lost(&output).len() * 4 <= case.keep.len(), "{}", case.name);
         assert!(estimate_tokens(output.as_bytes()) <= 3_000 && output.contains(" [×"), "{}", case.name);
     }
 }

@@ -3,6 +3,8 @@
 
 mod bad_input;
 mod captures;
+#[path = "../fixtures/cases.rs"]
+mod cases;
 mod evidence;
 mod following;
 mod harness;
