@@ -10,7 +10,8 @@ use super::config::Settings;
 use super::job::{Job, Origin};
 use super::terminal::Screen;
 
-const CHUNK_BYTES: usize = 128 * 1024;
+/// What a pipe holds. A larger buffer would be mapped afresh in each run.
+const CHUNK_BYTES: usize = 64 * 1024;
 const PAUSE: Duration = Duration::from_millis(100);
 const SEGMENT_TIME: Duration = Duration::from_secs(10);
 const SEGMENT_BYTES: usize = 8_000_000;
