@@ -1,7 +1,7 @@
 //! Listens, serves each connection, and drains when told to stop.
 
 use std::convert::Infallible;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,13 +12,13 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Config;
 use super::exchange::Proxy;
 use crate::app::config::Mode;
 use crate::app::failure::note;
+use crate::app::unix::StopSignals;
 
 /// Further clients wait until one leaves. With two sockets each, these fit the usual 1,024 files.
 const MAX_CONNECTIONS: usize = 480;
@@ -112,20 +112,4 @@ fn spawn_connection(
         let _ = connection.await;
         drop(place);
     });
-}
-
-struct StopSignals([Signal; 2]);
-
-impl StopSignals {
-    fn new() -> io::Result<Self> {
-        Ok(Self([signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]))
-    }
-
-    async fn next(&mut self) {
-        let [terminate, interrupt] = &mut self.0;
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    }
 }

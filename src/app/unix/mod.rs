@@ -4,12 +4,16 @@ mod child;
 mod files;
 mod input;
 mod signals;
+#[cfg(feature = "proxy")]
+mod stop;
 mod streams;
 mod tree;
 
 pub use child::{RunningCommand, exec};
 pub use files::{Lock, create_private_folder, is_unlinked, lock, private_file, try_lock};
 pub use input::InterruptibleInput;
+#[cfg(feature = "proxy")]
+pub use stop::StopSignals;
 pub use streams::{
     Stdout, stderr_identity, stderr_is_stdout, stdin_file, stdout_identity, stdout_is_pipe, terminal_is_ours,
 };
