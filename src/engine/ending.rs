@@ -146,7 +146,7 @@ impl Ending {
     /// Appends the last marker, if there is one, to `out`.
     pub fn close(mut self, recall: Recall, out: &mut Vec<u8>) -> Report {
         if let Some(marker) = self.last_marker {
-            let forms = [marker.full(recall, &self.report()), brief(recall), "…\n".into()];
+            let forms = [marker.full(recall, &self.report()), brief(recall), "...\n".into()];
             if let Some(text) = forms.iter().find(|text| marker.room.holds(text)) {
                 self.output.push(text);
                 out.extend_from_slice(text);

@@ -79,7 +79,7 @@ proptest! {
     }
 
     #[test]
-    fn limits_hold_with_markers_counted(input in messy_bytes(), max_lines in prop::option::of(1..40_usize), max_tokens in prop::option::of(2..400_usize)) {
+    fn limits_hold_with_markers_counted(input in messy_bytes(), max_lines in prop::option::of(1..40_usize), max_tokens in prop::option::of(prop_oneof![1..4_usize, 4..400_usize])) {
         let output = in_chunks(&input, &Options { max_lines, max_tokens, ..log_options() }, usize::MAX);
         prop_assert!(output.split_inclusive(|&byte| byte == b'\n').count() <= max_lines.unwrap_or(usize::MAX));
         prop_assert!(estimate_tokens(&output) <= max_tokens.unwrap_or(usize::MAX));

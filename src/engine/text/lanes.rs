@@ -33,7 +33,7 @@ pub(crate) fn masks<const N: usize>(
 ) -> [u64; N] {
     let Some(last) = text.len().checked_sub(LANE_BYTES) else {
         let bits = text.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-        let marks = tests(u8x16::new(bits.to_le_bytes()));
+        let marks = tests(u8x16::from(bits.to_le_bytes()));
         return marks.map(|marked| (u64::from(marked.to_bitmask()) & low_bits(text.len())) >> start);
     };
     // Lanes overlap at the end of the text: a branch on each line's length would rarely be predicted.
@@ -41,7 +41,7 @@ pub(crate) fn masks<const N: usize>(
     let mut masks = [0; N];
     for index in 0..BLOCK_BYTES / LANE_BYTES {
         let from = (base + index * LANE_BYTES).min(last);
-        let lane = u8x16::new(text[from..].first_chunk().copied().unwrap_or_default());
+        let lane = u8x16::from(text[from..].first_chunk().copied().unwrap_or([0; LANE_BYTES]));
         for (mask, marked) in masks.iter_mut().zip(tests(lane)) {
             *mask |= u64::from(marked.to_bitmask()) << (from - base);
         }

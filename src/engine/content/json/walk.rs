@@ -8,7 +8,7 @@ use crate::engine::text::lanes;
 #[inline(always)]
 pub(super) fn string_stop(text: &[u8], mut at: usize) -> usize {
     while let Some(bytes) = text.get(at..).and_then(<[u8]>::first_chunk) {
-        let lane = u8x16::new(*bytes);
+        let lane = u8x16::from(*bytes);
         let stops = (lanes::equal(lane, b'"') | lanes::equal(lane, b'\\')).to_bitmask();
         if stops != 0 {
             return at + stops.trailing_zeros() as usize;
