@@ -160,16 +160,7 @@ mod tests {
 
     #[test]
     fn a_slice_is_shrunk_as_the_library_shrinks_it() {
-        let settings = Settings {
-            options: Default::default(),
-            idle: None,
-            mode: Default::default(),
-            stores: false,
-            store_limits: Default::default(),
-            records: false,
-            session: None,
-            agents: Default::default(),
-        };
+        let settings = Settings::default();
         let input = "retrying the download\n".repeat(500);
         let (output, outcome) = shrink(input.as_bytes(), None, &settings, Origin::new(Interface::Proxy));
         assert_eq!(output, crate::shrink(input.as_bytes(), &settings.options).0);

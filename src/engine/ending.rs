@@ -84,7 +84,8 @@ impl LastMarker {
 
     /// The most that the marker can use once it has dropped all but the id.
     pub(crate) fn brief_reserve() -> Budget {
-        Budget::used_by(&brief(Recall::Saved(COSTLIEST_ID)))
+        let brief = Budget::used_by(&brief(Recall::Saved(COSTLIEST_ID)));
+        Budget { tokens: brief.tokens + 1, ..brief }
     }
 
     fn full(&self, recall: Recall, report: &Report) -> Vec<u8> {
@@ -110,7 +111,7 @@ impl LastMarker {
     }
 }
 
-const COSTLIEST_ID: &str = "1a1a1a1a1a1a";
+const COSTLIEST_ID: &str = "1f1f1f1f1f1f";
 
 fn brief(recall: Recall) -> Vec<u8> {
     match recall {

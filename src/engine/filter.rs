@@ -94,6 +94,10 @@ impl<'o> Filter<'o> {
                 if omits {
                     self.output.print_page(&Page::default(), out);
                 }
+                // Input with nothing visible in it must not look like no input.
+                if self.output.tally.meter.bytes() == 0 && self.input.meter.bytes() > 0 {
+                    self.output.print(b"\n", out);
+                }
                 let changed = omits || self.output.tally.meter.bytes() != self.input.meter.bytes();
                 self.ending("log", strategy, changed, omits, exit_status)
             }

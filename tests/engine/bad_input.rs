@@ -68,8 +68,8 @@ fn an_error_after_binary_data_is_kept() {
 
 #[test]
 fn empty_input_gives_empty_output_and_blank_input_does_not() {
-    for strip_progress in [false, true] {
-        let options = Options { strip_progress, threshold_bytes: 0, ..Options::default() };
+    for (strip_progress, follow) in [(false, false), (true, false), (false, true)] {
+        let options = Options { strip_progress, follow, threshold_bytes: 0, ..Options::default() };
         assert_eq!(filtered("", &options), "");
         for blank in ["\n".repeat(5_000), "\x1b[0m".into(), "\r".into()] {
             assert_ne!(filtered(&blank, &options), "", "{:?}", &blank[..1]);

@@ -84,6 +84,7 @@ proptest! {
         prop_assert!(output.split_inclusive(|&byte| byte == b'\n').count() <= max_lines.unwrap_or(usize::MAX));
         prop_assert!(estimate_tokens(&output) <= max_tokens.unwrap_or(usize::MAX));
         prop_assert_eq!(output.is_empty(), input.is_empty());
+        prop_assert!(max_tokens.is_some_and(|tokens| tokens < 20) || !output.ends_with(b"...\n"), "the id was lost");
     }
 
     #[test]
@@ -136,4 +137,18 @@ fn the_tightest_limits_still_show_the_error() {
     let two_lines = filtered(&input, &Options { max_lines: Some(2), ..Options::default() });
     assert!(two_lines.starts_with("error") && two_lines.lines().count() == 2, "{two_lines}");
     assert_has(&filtered(&input, &Options { max_tokens: Some(40), ..Options::default() }), &["error", ID]);
+}
+
+#[test]
+fn a_tight_limit_goes_to_the_errors_before_their_snippets() {
+    let input = capture("cargo-build-error");
+    for options in [
+        Options { max_tokens: Some(220), ..Options::default() },
+        Options { max_lines: Some(14), ..Options::default() },
+    ] {
+        assert_has(
+            &filtered(&input, &options),
+            &["no field `per_kilo`", "src/rates.rs:10:21", "mismatched types", "due to 3 previous errors"],
+        );
+    }
 }

@@ -40,14 +40,5 @@ pub fn check(data: &[u8], format: Option<Format>) {
 
 /// Settings that touch no file.
 pub fn stateless() -> Settings {
-    Settings {
-        options: Options { threshold_bytes: 0, ..Options::default() },
-        idle: None,
-        mode: Default::default(),
-        stores: false,
-        store_limits: Default::default(),
-        records: false,
-        session: None,
-        agents: Default::default(),
-    }
+    Settings { options: Options { threshold_bytes: 0, ..Options::default() }, ..Settings::default() }
 }

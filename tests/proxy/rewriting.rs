@@ -11,18 +11,7 @@ use serde_json::{Value, json};
 use crate::rig::bodies::{APIS, ERROR, MESSAGES, build_log, last_result, request, turn, turn_of};
 use crate::rig::{Mock, Proxy};
 
-static REWRITER: LazyLock<Rewriter> = LazyLock::new(|| {
-    Rewriter::new(Settings {
-        options: Default::default(),
-        idle: None,
-        mode: Default::default(),
-        stores: false,
-        store_limits: Default::default(),
-        records: false,
-        session: None,
-        agents: Default::default(),
-    })
-});
+static REWRITER: LazyLock<Rewriter> = LazyLock::new(|| Rewriter::new(Settings::default()));
 
 fn rewrite(api: Api, body: &str) -> Option<String> {
     REWRITER.rewrite(api, body.as_bytes(), true).body.map(|body| String::from_utf8(body).unwrap())

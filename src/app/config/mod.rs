@@ -26,7 +26,8 @@ use crate::{Options, Patterns};
 const DEFAULT_IDLE: Duration = Duration::from_secs(2);
 
 /// Everything that a run can be told. Cheap to clone, for a caller that varies `options`.
-#[derive(Clone, Debug)]
+/// The default is that of the library: it stores nothing, records nothing and never stalls.
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub options: Options,
     /// The silence that counts as a stall, if any does.

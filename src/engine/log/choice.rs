@@ -5,10 +5,13 @@
 use super::appraisal::{Appraisal, Story};
 use super::pool::Role;
 use super::{render, worth};
+use crate::engine::page::Budget;
 use crate::engine::signal::Kind;
 use crate::engine::text::tokens::line_tokens;
 
 const GAP_TOKENS: f32 = 90.0;
+/// Under a tight limit no whole block may fit, so a gap costs at most this share of it.
+const GAP_SHARE: f32 = 0.09;
 /// For gaps that share one marker.
 const SHARED_GAP_TOKENS: f32 = 4.0;
 /// A few passing tests are no better than their marker.
@@ -45,6 +48,7 @@ struct Candidate {
 
 pub(super) struct Chooser<'a> {
     log: &'a Appraisal<'a>,
+    gap_tokens: f32,
     pub worths: Vec<f32>,
     /// The rows that pay at the floor price. No higher price has to look at the others.
     candidates: Vec<Candidate>,
@@ -53,10 +57,18 @@ pub(super) struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    pub(super) fn new(log: &'a Appraisal<'a>, floor: Price) -> Self {
+    pub(super) fn new(log: &'a Appraisal<'a>, floor: Price, limits: Budget) -> Self {
+        const TOKENS_PER_LINE: f32 = 12.0;
+        let room_tokens = (limits.tokens as f32).min(limits.lines as f32 * TOKENS_PER_LINE);
+        let gap_tokens = (room_tokens * GAP_SHARE).clamp(MARKER_TOKENS, GAP_TOKENS);
         let rows = &log.pool.rows;
-        let mut chooser =
-            Self { log, worths: worth::of(log), candidates: Vec::new(), tokens: vec![0.0; rows.len()] };
+        let mut chooser = Self {
+            log,
+            gap_tokens,
+            worths: worth::of(log),
+            candidates: Vec::new(),
+            tokens: vec![0.0; rows.len()],
+        };
         // Counting tokens takes time, so the first cut goes by a low guess.
         let guess = |index: usize| chooser.candidate(index, chooser.bytes(index) / 5.0, true);
         chooser.candidates = (log.pool.first_unprinted()..rows.len()).map(guess).collect();
@@ -94,7 +106,7 @@ impl<'a> Chooser<'a> {
         let gap_tokens = match self.shares_marker(index) {
             _ if row.hole.lines > 0 || !follows_candidate => 0.0,
             true => SHARED_GAP_TOKENS,
-            false => GAP_TOKENS,
+            false => self.gap_tokens,
         };
         let tokens =
             if matches!(row.kind, Kind::Pass | Kind::Noise) { tokens * ROUTINE_TOKEN_WEIGHT } else { tokens };
@@ -114,7 +126,7 @@ impl<'a> Chooser<'a> {
         let gap = |candidate: &Candidate| {
             if candidate.gap_tokens == 0.0 { 0.0 } else { candidate.gap_tokens * price.token + price.line }
         };
-        let opening = if self.log.story == Story::Service { SHARED_GAP_TOKENS } else { GAP_TOKENS }
+        let opening = if self.log.story == Story::Service { SHARED_GAP_TOKENS } else { self.gap_tokens }
             * price.token
             + price.line;
         let mut lead = 0.0_f32;
@@ -142,12 +154,14 @@ impl<'a> Chooser<'a> {
 
     /// The best rows at `price` with their headings, in order.
     pub(super) fn choose(&self, price: Price) -> Vec<usize> {
-        let mut chosen = Vec::new();
+        let mut best = Vec::new();
+        self.best_runs(price, |index| best.push(index));
+        self.with_headings(best)
+    }
+
+    fn with_headings(&self, mut chosen: Vec<usize>) -> Vec<usize> {
         let mut is_chosen = vec![false; self.worths.len()];
-        self.best_runs(price, |index| {
-            is_chosen[index] = true;
-            chosen.push(index);
-        });
+        chosen.iter().for_each(|&index| is_chosen[index] = true);
         let mut next = 0;
         while let Some(&index) = chosen.get(next) {
             chosen.extend(
@@ -157,6 +171,17 @@ impl<'a> Chooser<'a> {
         }
         chosen.sort_unstable();
         chosen
+    }
+
+    /// For a choice that is all verdict: the same with each of the best errors in turn.
+    pub(super) fn with_one_error<'c>(&'c self, chosen: &'c [usize]) -> impl Iterator<Item = Vec<usize>> + 'c {
+        const TRIES: usize = 8;
+        let is_error = |index: &usize| self.log.pool.rows[*index].kind == Kind::Error;
+        let candidates = self.candidates.iter().map(|candidate| candidate.row as usize);
+        let mut errors: Vec<usize> =
+            if chosen.iter().any(is_error) { Vec::new() } else { candidates.filter(is_error).collect() };
+        errors.sort_by(|&a, &b| self.worths[b].total_cmp(&self.worths[a]));
+        errors.into_iter().take(TRIES).map(move |error| self.with_headings([chosen, &[error]].concat()))
     }
 
     /// The rows that have to be printed with row `index`, lest it stand under a heading that is not its own.

@@ -37,7 +37,7 @@ pub(super) fn recast(pool: &mut Pool) {
                     Kind::Doubt => indent > 0 && layout::location(text).is_none(),
                     kind => !kind.is_alarm(),
                 };
-                if !tag.is_empty() && pool.text(&above).starts_with(tag.trim_ascii_end()) && goes_on() {
+                if !tag.is_empty() && shares_tag(pool.text(&above), tag) && goes_on() {
                     pool.rows[index].kind =
                         if row.kind == Kind::Error && indent > 0 { Kind::Doubt } else { Kind::Plain };
                 }
@@ -53,6 +53,10 @@ pub(super) fn recast(pool: &mut Pool) {
         }
         folded = matches!(row.kind, Kind::LibraryFrame | Kind::Aside).then_some((indent, row.kind));
     }
+}
+
+fn shares_tag(line: &[u8], tag: &[u8]) -> bool {
+    line.starts_with(tag) || line == tag.trim_ascii_end()
 }
 
 /// A step's script may speak of errors that never happened.

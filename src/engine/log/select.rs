@@ -34,7 +34,7 @@ pub(super) fn summarize(pool: &Pool, moment: Moment, limits: Budget, options: &O
     let length = pool.last_line.clamp(100, 3_000) as f32 / 100.0;
     let floor = FLOOR_PRICE * fade(length, FLOOR_FADE) * if moment == Moment::Stall { 3.0 } else { 1.0 };
     let floor = Price { token: floor, line: 0.0 };
-    let selection = Selection { log: &log, options, chooser: Chooser::new(&log, floor), floor };
+    let selection = Selection { log: &log, options, chooser: Chooser::new(&log, floor, limits), floor };
     Page { strategy: "summarize", ..selection.page(limits) }
 }
 
@@ -65,6 +65,9 @@ impl Selection<'_> {
             price =
                 self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token));
             let chosen = self.chooser.choose(price);
+            let with_error =
+                self.chooser.with_one_error(&chosen).find(|more| fits(self.chooser.size(more), room));
+            let chosen = with_error.unwrap_or(chosen);
             let page = self.render(&chosen);
             if chosen.iter().all(|&index| self.log.pool.rows[index].kind == Kind::Blank) {
                 return self.least_page(limits, room);

@@ -21,6 +21,7 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
             let letters = tag.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
             (letters > 2 && tag.get(letters) == Some(&b']')).then(|| head.len() - tag.len() + letters + 1)
         }
+        [b'E', b' ', b' ', ..] => Some(1),
         [b'#', rest @ ..] if leading_digits(rest) > 0 => {
             let step = 1 + leading_digits(rest);
             let time =

@@ -130,6 +130,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
     Signal::Library => {
         "site-packages": "  File \"/v/site-packages/flask/app.py\", line 9, in run",
         "lib/python": "  File \"/opt/lib/python3.11/runpy.py\", line 8, in run",
+        "frozen ": "  File \"<frozen runpy>\", line 88, in _run_code",
         "node_modules": "    at run (/app/node_modules/mocha/lib/runner.js:1:2)",
         "internal/": "    at Module._load (node:internal/modules/cjs/loader:1:2)",
         "gems/": "\tfrom /opt/gems/rake-13/lib/rake.rb:1:in `run'",

@@ -147,8 +147,7 @@ impl<'o> Stream<'o> {
         }
         self.folds.flush();
         self.folds.print_counts();
-        // A last line with nothing visible keeps its newline, or it would vanish.
-        if !self.ends_in_newline && !matches!(self.folds.page.text[..], [b'\n'] | [.., b'\n', b'\n']) {
+        if !self.ends_in_newline {
             self.folds.page.text.pop_if(|last| *last == b'\n');
         }
     }

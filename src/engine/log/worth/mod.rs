@@ -128,7 +128,8 @@ fn raise_verdicts(log: &Appraisal, worths: &mut [f32]) {
     } else {
         raise(&mut latest.clone().rev(), &[0.15]);
         raise(&mut { latest }, &[0.8]);
-        raise(&mut { verdicts }, &[3.0, 0.5, 0.2, 0.1]);
+        raise(&mut { verdicts }, &[if log.has(Kind::Failure) { 0.5 } else { 3.0 }, 0.5, 0.2, 0.1]);
+        raise(&mut of_kind(|kind| kind == Kind::Failure), &[3.0]);
     }
 }
 
