@@ -138,3 +138,9 @@ fn the_users_rules_choose_rows() {
     let output = shrunk_with(&array(3_000, ",\n"), &rules(&[r#""id":1234,"#], &["error"]));
     assert!(output.contains("\n1234,") && !output.contains("\"error\""), "{output}");
 }
+
+#[test]
+fn a_broken_escape_takes_no_part_of_what_follows() {
+    let records = lines(400, |n| format!("{{\"id\":{n},\"state\":\"ok\"}}"));
+    assert_holds(&shrunk(&format!("{records} \x1b[╵ one\n \x1b[31error: two\n")), &["╵ one", "error: two"]);
+}

@@ -87,7 +87,7 @@ fn short_escape(tail: &[u8]) -> (Token<'static>, usize) {
             (Token::Ignored, end.map_or(1, |end| end + 2 + usize::from(body[end] == ESCAPE)))
         }
         _ if starts_with_alarm(tail) => (Token::Ignored, 0),
-        [b'(' | b')', _, ..] => (Token::Ignored, 2),
+        [b'(' | b')', b'0'..=b'Z', ..] => (Token::Ignored, 2),
         [b'M', ..] => (Token::Up { rows: 1, to_start: false }, 1),
         [b'c', ..] => (Token::NewScreen, 1),
         [b'7' | b'8' | b'=' | b'>', ..] => (Token::Ignored, 1),

@@ -184,7 +184,10 @@ impl<'o> Scanner<'o> {
         self.copy(bytes, at);
         let rest = &bytes[at + 1..];
         let more = match bytes[at] {
-            ESCAPE => rest.iter().take_while(|byte| matches!(byte, b'[' | b';' | b'0'..=b'9')).count() + 1,
+            ESCAPE => {
+                let codes = rest.iter().take_while(|byte| matches!(byte, b'[' | b';' | b'0'..=b'9')).count();
+                codes + usize::from(matches!(rest.get(codes), Some(b'm' | b'K')))
+            }
             _ => rest.iter().take_while(|&&byte| byte == b' ').count(),
         };
         self.copied = bytes.len().min(at + 1 + more);
