@@ -51,11 +51,11 @@ complete -c headroom -n "__fish_headroom_needs_command" -a "show" -d 'Print an o
 complete -c headroom -n "__fish_headroom_needs_command" -a "run" -d 'Run a command, shrink its output and exit with its status'
 complete -c headroom -n "__fish_headroom_needs_command" -a "init" -d 'Print shell wrappers that shrink builds, tests and installs'
 complete -c headroom -n "__fish_headroom_needs_command" -a "stats" -d 'Show the estimated tokens saved, and the time that took'
-complete -c headroom -n "__fish_headroom_needs_command" -a "install"
-complete -c headroom -n "__fish_headroom_needs_command" -a "uninstall"
-complete -c headroom -n "__fish_headroom_needs_command" -a "doctor"
-complete -c headroom -n "__fish_headroom_needs_command" -a "hook"
-complete -c headroom -n "__fish_headroom_needs_command" -a "proxy"
+complete -c headroom -n "__fish_headroom_needs_command" -a "install" -d 'Make an agent\'s tool results pass through headroom'
+complete -c headroom -n "__fish_headroom_needs_command" -a "uninstall" -d 'Remove an agent\'s adapter, and restore its settings'
+complete -c headroom -n "__fish_headroom_needs_command" -a "doctor" -d 'Check the binary, the config, the store and each installed adapter'
+complete -c headroom -n "__fish_headroom_needs_command" -a "hook" -d 'Answer an agent adapter: one JSON request on stdin, one reply on stdout'
+complete -c headroom -n "__fish_headroom_needs_command" -a "proxy" -d 'Shrink the tool results in an agent\'s requests, on their way to the model'
 complete -c headroom -n "__fish_headroom_needs_command" -a "completions" -d 'Print a completion script for a shell'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l bytes -d 'Print this range of bytes' -r
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l grep -d 'Print only the lines that match' -r
@@ -96,9 +96,22 @@ complete -c headroom -n "__fish_headroom_using_subcommand stats" -l session -d '
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l json -d 'Print JSON'
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l reset -d 'Forget all runs'
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -s h -l help -d 'Print help'
-complete -c headroom -n "__fish_headroom_using_subcommand install" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand install" -l project -d 'Use the project in the current folder, not your own config'
+complete -c headroom -n "__fish_headroom_using_subcommand install" -l dry-run -d 'Print what would change, and change nothing'
+complete -c headroom -n "__fish_headroom_using_subcommand install" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -l project -d 'Use the project in the current folder, not your own config'
+complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -l dry-run -d 'Print what would change, and change nothing'
 complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -s h -l help -d 'Print help'
-complete -c headroom -n "__fish_headroom_using_subcommand doctor" -s h -l help -d 'Print help'
-complete -c headroom -n "__fish_headroom_using_subcommand hook" -s h -l help -d 'Print help'
-complete -c headroom -n "__fish_headroom_using_subcommand proxy" -s h -l help -d 'Print help'
+complete -c headroom -n "__fish_headroom_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c headroom -n "__fish_headroom_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l host -d 'The address to listen on' -r
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l port -d 'The port to listen on; 0 takes a free one' -r
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l upstream -d 'Forward everything to this server [default: each API\'s own provider]' -r
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l stall-timeout -d 'Give up on an upstream that sends no data for this long' -r
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l allow-host -d 'Also answer to this host name, such as a container\'s; may be repeated' -r
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l mode -r -f -a "token\t''"
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l stateless -d 'Write nothing to disk: no originals for `headroom show`, and no stats'
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l allow-remote -d 'Allow a --host other than loopback; whoever reaches it can use the proxy'
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l no-cache
+complete -c headroom -n "__fish_headroom_using_subcommand proxy" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c headroom -n "__fish_headroom_using_subcommand completions" -s h -l help -d 'Print help'

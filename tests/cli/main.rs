@@ -11,5 +11,6 @@ mod sandbox;
 mod show;
 mod stats;
 mod store;
+mod stored;
 mod terminal;
 mod wrappers;
