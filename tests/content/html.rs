@@ -30,3 +30,11 @@ fn a_long_page_keeps_its_headings_and_a_later_error() {
     assert_eq!(output.matches("## Part").count(), 50);
     assert_holds(&output, &["curl: (18) transfer closed"]);
 }
+
+#[test]
+fn markup_that_changes_a_number_is_not_dropped() {
+    let body = "<p>10<sup>3</sup> cost <del>10</del><ins>8</ins></p><ol start=5><li>fifth</ol>";
+    let page =
+        format!("<!doctype html><html><style>{}</style><body>{body}</body></html>", "a{} ".repeat(900));
+    assert_holds(&shrunk(&page), &["10^3 cost ~~10~~8", "5. fifth"]);
+}

@@ -61,3 +61,44 @@ fn diagnostics_and_service_logs_are_logs() {
         assert_eq!(kind(&input), "log", "{}", &input[..200]);
     }
 }
+
+#[test]
+fn results_that_look_like_hits_tables_or_prose_are_logs() {
+    for input in [
+        lines(300, |n| format!("@shop/{}:build: compiled {}.ts in {n}ms", word(n % 20), word(n)))
+            + " ERROR  run failed: command exited (1)\n",
+        lines(300, |n| format!("//{}/{}:all_test      (cached) PASSED in 5.0s", word(n % 20), word(n))),
+        lines(300, |n| format!("./{}.tar: OK", word(n))),
+        lines(300, |n| format!("ok  \texample.com/{}\t0.00{n}s", word(n))),
+        lines(99, |n| {
+            format!(
+                "# Subtest: it\nok {n} - the cart adds the tax to a total\n  ---\n  duration_ms: 1\n  ..."
+            )
+        }),
+    ] {
+        assert_eq!(kind(&input), "log", "{}", &input[..200]);
+    }
+}
+
+#[test]
+fn plain_diffs_and_symbol_lists_stay_whole() {
+    for input in [
+        lines(80, |n| format!("{n}c{n}\n< raise Error({n})\n---\n> raise Failure({n})")),
+        "*** a\n--- b\n".to_owned()
+            + &lines(80, |n| format!("*** {n},9 ****\n! fail({n})\n--- {n},9 ----\n! pass({n})")),
+        lines(150, |n| {
+            if n % 4 == 0 { format!("{:17}U {}", "", word(n)) } else { format!("{n:016x} T {}", word(n)) }
+        }),
+    ] {
+        assert_eq!(super::shrunk(&input), input);
+    }
+}
+
+#[test]
+fn a_long_xml_report_keeps_its_failure() {
+    let cases = lines(900, |n| format!("  <testcase name=\"{}\" time=\"0.01\"/>", word(n)));
+    let failure = "  <testcase name=\"rounds\">\n    <failure message=\"expected 3\"/>\n";
+    let input =
+        format!("<?xml version=\"1.0\"?>\n<testsuite>\n{cases}{failure}  </testcase>\n{cases}</testsuite>\n");
+    super::assert_holds(&super::shrunk(&input), &[failure]);
+}

@@ -94,8 +94,7 @@ impl<'a> Word<'a> {
     /// The number in `3 failed`, `3 tests failed` or `Failures: 3`.
     pub(super) fn count(&self) -> Option<u64> {
         let is_countable = self.text.len() > 4 || self.text.eq_ignore_ascii_case(b"fail");
-        let is_plural =
-            matches!(self.text.last(), Some(b's' | b'd' | b'S' | b'D')) || self.before.starts_with(b"# ");
+        let is_plural = matches!(self.text.last(), Some(b's' | b'd' | b'S' | b'D'));
         let value = skip(self.after, is_assignment);
         let digits = leading_digits(value);
         let is_field = matches!(self.after, [b':' | b'=' | b'"', ..]) && digits > 0;
@@ -110,6 +109,12 @@ impl<'a> Word<'a> {
         {
             let count = number(&value[..digits]);
             return (is_plural || count == 0).then_some(count);
+        }
+        if digits > 0
+            && digits == value.len()
+            && ["# ", "ℹ "].iter().any(|mark| self.before == mark.as_bytes())
+        {
+            return Some(number(value));
         }
         let nouns = [&b" tests "[..], b" test ", b" previous ", b" "];
         let before = nouns.iter().find_map(|noun| self.before.strip_suffix(*noun))?;

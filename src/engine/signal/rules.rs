@@ -109,12 +109,13 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "skip": "tests/test_a.py::test_b SKIPPED (no network)",
         "success": "[INFO] Core ........ SUCCESS [  1.7 s]",
         "ok  ": " 31/100 invoice.fails_cleanly   OK   0.00s",
+        "done": "#9 DONE 0.4s",
         "xfail": "tests/test_a.py::test_c XFAIL",
     }
     Signal::Verdict => {
         "build success": "[INFO] BUILD SUCCESS",
         "build succeeded": "Build succeeded.",
-        "successfully installed": "Successfully installed flask-3.0.3",
+        "successfully": "Successfully installed flask-3.0.3",
         "newly installed": "0 upgraded, 3 newly installed, 0 to remove",
         "built in": "✓ built in 2.1s",
     }
@@ -263,6 +264,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
 pub(super) const ENDS: &[Rule<Kind>] = rules! {
     Kind::Pass => {
         ". ok": "test parse::error_cases ... ok",
+        ": OK": "./errors.tar: OK",
         "... OK": "Running the error cases ... OK",
         "... ignored": "test slow::failure ... ignored",
     }

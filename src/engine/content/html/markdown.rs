@@ -23,7 +23,7 @@ pub(super) struct Markdown {
     target: Vec<u8>,
     code: Option<usize>,
     /// For each open list, the number of its last item if it is numbered.
-    lists: Vec<Option<usize>>,
+    lists: Vec<Option<i64>>,
     in_pre: bool,
     /// Outside `html`, as with HTTP headers or a later error, lines stay lines.
     in_page: bool,
@@ -133,6 +133,15 @@ impl Markdown {
             }
             b"br" | b"div" if self.in_pre => self.end_line(emit),
             _ if self.in_pre => {}
+            // Without a mark, `10<sup>3</sup>` would read as 103.
+            b"sup" if !tag.is_end => self.line.push(b'^'),
+            b"sub" if !tag.is_end => self.line.push(b'_'),
+            b"del" | b"s" | b"strike" => {
+                if !tag.is_end {
+                    self.write_space();
+                }
+                self.line.extend_from_slice(b"~~");
+            }
             b"a" => self.link(tag),
             b"code" | b"kbd" | b"tt" => self.code(tag),
             b"img" => {
@@ -219,7 +228,9 @@ impl Markdown {
             }
             (_, true) => _ = self.lists.pop(),
             (name, false) if self.lists.len() < MAX_LIST_DEPTH => {
-                self.lists.push((name == b"ol").then_some(0))
+                let start = tag.attributes().find(|(name, _)| *name == b"start");
+                let first = start.and_then(|(_, value)| value.to_str().ok()?.parse::<i32>().ok());
+                self.lists.push((name == b"ol").then_some(i64::from(first.unwrap_or(1)) - 1));
             }
             _ => {}
         }

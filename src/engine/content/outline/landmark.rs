@@ -75,6 +75,13 @@ pub(super) fn names_block(text: &[u8], indent: usize) -> bool {
         || is_method()
 }
 
+/// Whether `line` opens the element in which an XML report has a failure.
+#[inline]
+pub(super) fn is_failure_element(line: &[u8]) -> bool {
+    let name = line.trim_ascii_start().strip_prefix(b"<").map(first_word);
+    matches!(name, Some(b"failure" | b"error"))
+}
+
 /// Whether `text` steers or closes a block, or is a comment, and so names nothing.
 pub(super) fn is_nameless(text: &[u8]) -> bool {
     matches!(text, [] | [b'{' | b'}' | b')' | b']' | b'/' | b'*' | b'#' | b';', ..] | [b'<', b'/' | b'!', ..])

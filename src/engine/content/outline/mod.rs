@@ -121,6 +121,10 @@ impl Outline {
     #[inline]
     fn is_error(&mut self, line: &[u8]) -> bool {
         const LABEL_BYTES: usize = 64;
+        if self.errors < MAX_ERRORS && landmark::is_failure_element(line) {
+            self.errors += 1;
+            return true;
+        }
         if self.errors == MAX_ERRORS
             || self.in_fence
             || !line.first().is_some_and(|&first| first.is_ascii_alphanumeric() || first == b'[')

@@ -13,6 +13,7 @@ use super::line::has_extension;
 use super::{diff, json, list, search, table};
 use crate::engine::Format;
 use crate::engine::signal::layout::{is_stamped, leading_digits};
+use crate::engine::signal::{Kind, classify};
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
 pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
@@ -30,7 +31,8 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
     match () {
         () if json::looks_like(body, &sample) => Format::Json,
         () if diff::looks_like(&sample) => Format::Diff,
-        () if sample.redraws => Format::Log,
+        () if sample.redraws || sample.mostly(60, |line| classify(line).kind == Kind::Pass) => Format::Log,
+        () if is_older_diff(first, &sample) => Format::Code,
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
         () if list::looks_like(&sample) => Format::List,
@@ -45,6 +47,27 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
     }
 }
 
+/// Whether `sample` is from plain `diff` or `diff -c`, which have no hunks to shrink by.
+fn is_older_diff(first: &[u8], sample: &Sample) -> bool {
+    let is_command = |line: &[u8]| {
+        let mut sides = line.split(|byte| b"acd".contains(byte));
+        sides.clone().count() == 2
+            && sides.all(|side| {
+                leading_digits(side) > 0 && side.iter().all(|&byte| byte == b',' || byte.is_ascii_digit())
+            })
+    };
+    (is_command(first) || first.starts_with(b"*** ") || first.starts_with(b"diff "))
+        && sample.mostly(85, |line| {
+            is_command(line)
+                || matches!(
+                    line,
+                    [b'<' | b'>' | b'!' | b'+' | b'-' | b' ']
+                        | [b'<' | b'>' | b'!' | b'+' | b'-' | b' ', b' ', ..]
+                        | [b'*' | b'-', b'*' | b'-', ..]
+                )
+        })
+}
+
 /// Whether `line` is about one commit, address or file, as those of `git blame`, `nm`, `du` and `wc` are.
 fn is_inventory(line: &[u8]) -> bool {
     let mut fields = line.fields_with(|letter| letter == ' ' || letter == '\t');
@@ -53,6 +76,7 @@ fn is_inventory(line: &[u8]) -> bool {
     let is_hex = id.len() >= 7 && id.iter().all(u8::is_ascii_hexdigit) && !is_stamped(id);
     match (fields.next(), fields.next()) {
         _ if is_hex || (id.starts_with(b"000") && id.ends_with(b":")) => true,
+        (Some(_), None) if first.len() == 1 && line.starts_with(b"        ") => true,
         (Some(path), None) => {
             leading_digits(first) > 0
                 && !first.contains(&b':')

@@ -138,10 +138,11 @@ fn voice(line: &[u8]) -> Voice {
         Kind::StepFailed => Voice::Report,
         Kind::Error | Kind::Failure if is_labelled(text) => Voice::Report,
         Kind::Warning | Kind::Aside if is_labelled(text) => Voice::Log,
+        Kind::Pass => Voice::Log,
         _ if is_prose => Voice::Prose,
         Kind::Failure | Kind::Verdict => Voice::Report,
         Kind::Error if !is_indented => Voice::Report,
-        Kind::Pass | Kind::Progress | Kind::Aside => Voice::Log,
+        Kind::Progress | Kind::Aside => Voice::Log,
         _ if layout::location(line).is_some() => Voice::Log,
         _ if is_setting(text) => Voice::Setting,
         _ => Voice::Unclear,
@@ -181,6 +182,10 @@ fn is_labelled(text: &[u8]) -> bool {
 }
 
 fn is_code(text: &[u8]) -> bool {
+    // A scoped package's name is no decorator.
+    if text.starts_with(b"@") && text.iter().find(|byte| b"/( ".contains(byte)) == Some(&b'/') {
+        return false;
+    }
     let word = first_word(text);
     let after = &text[word.len()..];
     let name =

@@ -53,7 +53,9 @@ impl Layout {
             let is_hit = |line: &[u8]| {
                 hit::numbered(line, false).is_none() && hit::unnumbered(line).is_some_and(is_found)
             };
-            sample.mostly(85, is_hit).then_some(Self::Unnumbered)
+            // Monorepo tools and Bazel start their lines with `name/of/a/target:`.
+            let names_file = |line: &[u8]| hit::unnumbered(line).is_some_and(|hit| has_extension(hit.path));
+            (sample.mostly(85, is_hit) && sample.mostly(40, names_file)).then_some(Self::Unnumbered)
         }
     }
 }
