@@ -149,3 +149,29 @@ fn the_odd_row_of_a_table_is_kept() {
     let output = filtered(lines(200, row) + "ERROR: coverage is under the threshold\n", &log_options());
     assert_has(&output, &["18.4 | 31-118"]);
 }
+
+#[test]
+fn an_error_that_differs_from_a_flood_only_in_a_number_is_kept() {
+    let errno = |number| if number == 30_000 { 24 } else { 111 };
+    let input = lines(50_000, |number| {
+        format!("10:00:{:02} ERROR connect failed: errno {}", number % 60, errno(number))
+    });
+    for follow in [false, true] {
+        assert_has(&filtered(&input, &Options { follow, ..Options::default() }), &["errno 111", "errno 24"]);
+    }
+}
+
+#[test]
+fn later_failures_of_one_form_keep_their_values() {
+    let passes = |from: usize| lines(20, |number| format!("ok {} - fine", from * 21 + number));
+    let failure = |number| {
+        format!(
+            "{}not ok {number} - {}\n#   Failed test\n#        got: '{number}0'\n#   expected: '{number}1'",
+            passes(number),
+            word(number)
+        )
+    };
+    let output = summary(lines(15, failure));
+    (0..15)
+        .for_each(|number| assert_has(&output, &[&format!("got: '{number}0'\n#   expected: '{number}1'")]));
+}

@@ -13,6 +13,7 @@ use crate::engine::signal::{Kind, layout};
 
 /// Reports that differ in their values are worth seeing whole a few times.
 const WHOLE_VARIANTS: u32 = 3;
+const MAX_DETAILS: usize = 8;
 
 /// A row's part in a report that repeats an earlier one.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -26,10 +27,11 @@ pub(super) struct Repeat {
 pub(super) enum Part {
     #[default]
     None,
-    /// It tells this report from the others: its name, or its place in the source.
     Name,
     /// A name that the tool lists again in its summary.
     ListedName,
+    /// It tells this report from the others: a value, or the place in the source.
+    Detail,
     Body,
 }
 
@@ -48,7 +50,7 @@ pub(super) fn repeats(pool: &Pool, kin: &[Kin], places: &[Place]) -> Vec<Repeat>
     let mut names_are_listed = None;
     let mut head = 0;
     while head < rows.len() {
-        let end = report_end(pool, places, head);
+        let end = report_end(pool, kin, places, head);
         let is_diagnostic = end > head + 1 && layout::is_pointer(pool.text(&rows[head + 1]));
         let marks =
             (head + 1..end).filter(|&index| rows[index].kind.is_alarm() || rows[index].kind == Kind::Frame);
@@ -64,8 +66,16 @@ pub(super) fn repeats(pool: &Pool, kin: &[Kin], places: &[Place]) -> Vec<Repeat>
                 let is_listed = rows[head].kind == Kind::Heading
                     && *names_are_listed.get_or_insert_with(|| is_listed_later(pool, head));
                 repeats[head..end].fill(Repeat { earlier, part: Part::Body });
-                repeats[head..=head + usize::from(is_diagnostic)]
-                    .fill(Repeat { earlier, part: if is_listed { Part::ListedName } else { Part::Name } });
+                repeats[head].part = if is_listed { Part::ListedName } else { Part::Name };
+                let is_value = |&index: &usize| {
+                    kin[index].is_first_of_text
+                        && matches!(rows[index].kind, Kind::Plain | Kind::Doubt | Kind::Error)
+                };
+                let values =
+                    (head + 1..end).filter(is_value).take(if is_diagnostic { 0 } else { MAX_DETAILS });
+                values
+                    .chain(is_diagnostic.then_some(head + 1))
+                    .for_each(|index| repeats[index].part = Part::Detail);
             }
         }
         head = end;
@@ -82,7 +92,7 @@ fn is_listed_later(pool: &Pool, head: usize) -> bool {
 }
 
 /// The row after the report that starts at `head`; just the next row if none does.
-fn report_end(pool: &Pool, places: &[Place], head: usize) -> usize {
+fn report_end(pool: &Pool, kin: &[Kin], places: &[Place], head: usize) -> usize {
     let rows = &pool.rows;
     let has_banner = rows[head].kind == Kind::Heading;
     if rows[head].role.is_grouped() || !(has_banner || matches!(rows[head].kind, Kind::Error | Kind::Warning))
@@ -97,7 +107,7 @@ fn report_end(pool: &Pool, places: &[Place], head: usize) -> usize {
         Kind::Pass | Kind::Progress | Kind::Noise => true,
         _ if has_banner || places[index].indent > places[head].indent => false,
         Kind::Error | Kind::Warning => {
-            rows[index - 1].kind == Kind::Blank || rows[index].shape == rows[head].shape || index > head + 2
+            rows[index - 1].kind == Kind::Blank || kin[index].family == kin[head].family || index > head + 2
         }
         Kind::Blank => false,
         _ => rows[index - 1].kind == Kind::Blank,

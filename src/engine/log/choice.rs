@@ -16,6 +16,8 @@ const GAP_SHARE: f32 = 0.09;
 const SHARED_GAP_TOKENS: f32 = 4.0;
 /// A few passing tests are no better than their marker.
 const ROUTINE_TOKEN_WEIGHT: f32 = 2.0;
+/// An error worth this much is printed without its block, rather than not at all.
+const MIN_LONE_ERROR: f32 = 0.5;
 const MARKER_TOKENS: f32 = 11.0;
 const MARKER_BYTES: f32 = 24.0;
 /// A row this far from the last alarm is routine.
@@ -35,6 +37,15 @@ pub(super) struct Size {
     pub bytes: f32,
     pub lines: f32,
     pub routine_lines: f32,
+}
+
+impl Size {
+    pub(super) fn fits(self, room: Self) -> bool {
+        self.tokens <= room.tokens
+            && self.bytes <= room.bytes
+            && self.lines <= room.lines
+            && self.routine_lines <= room.routine_lines
+    }
 }
 
 struct Candidate {
@@ -173,15 +184,24 @@ impl<'a> Chooser<'a> {
         chosen
     }
 
-    /// For a choice that is all verdict: the same with each of the best errors in turn.
-    pub(super) fn with_one_error<'c>(&'c self, chosen: &'c [usize]) -> impl Iterator<Item = Vec<usize>> + 'c {
+    /// Adds the best errors that `chosen` lacks, as far as they fit `room`, even without their blocks.
+    pub(super) fn with_errors(&self, mut chosen: Vec<usize>, room: Size) -> Vec<usize> {
         const TRIES: usize = 8;
-        let is_error = |index: &usize| self.log.pool.rows[*index].kind == Kind::Error;
-        let candidates = self.candidates.iter().map(|candidate| candidate.row as usize);
+        let is_missing = |index: &usize| {
+            self.log.pool.rows[*index].kind == Kind::Error
+                && self.worths[*index] > MIN_LONE_ERROR
+                && chosen.binary_search(index).is_err()
+        };
         let mut errors: Vec<usize> =
-            if chosen.iter().any(is_error) { Vec::new() } else { candidates.filter(is_error).collect() };
+            self.candidates.iter().map(|candidate| candidate.row as usize).filter(is_missing).collect();
         errors.sort_by(|&a, &b| self.worths[b].total_cmp(&self.worths[a]));
-        errors.into_iter().take(TRIES).map(move |error| self.with_headings([chosen, &[error]].concat()))
+        for error in errors.into_iter().take(TRIES) {
+            if chosen.binary_search(&error).is_err() {
+                let more = self.with_headings([&chosen[..], &[error]].concat());
+                chosen = if self.size(&more).fits(room) { more } else { chosen };
+            }
+        }
+        chosen
     }
 
     /// The rows that have to be printed with row `index`, lest it stand under a heading that is not its own.

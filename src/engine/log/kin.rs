@@ -50,6 +50,7 @@ pub(super) struct Kin {
     pub text: u32,
     pub shape: u32,
     pub family: u32,
+    pub is_first_of_text: bool,
     pub is_first_of_shape: bool,
 }
 
@@ -62,8 +63,15 @@ pub(super) fn of<'a>(pool: &'a Pool) -> Vec<Kin> {
         let shape = shapes.number(row.shape);
         let is_first_of_shape = shape == firsts.len();
         firsts.extend(is_first_of_shape.then_some(row));
+        let known_texts = texts.0.len();
         let text = texts.number(xxh3_64(pool.text(row).trim_ascii_start())) as u32;
-        Kin { text, shape: shape as u32, family: 0, is_first_of_shape }
+        Kin {
+            text,
+            is_first_of_text: text as usize == known_texts,
+            shape: shape as u32,
+            family: 0,
+            is_first_of_shape,
+        }
     };
     let mut kin: Vec<Kin> = pool.rows.iter().map(kin_of).collect();
 

@@ -86,7 +86,13 @@ impl<'a> Layout<'a> {
     }
 
     fn write_gap(&mut self, gap: &Gap, sort: Option<Shared>, items: &[Item]) -> Option<(Shared, u64)> {
-        let later = (1..items.len()).filter_map(|position| match &items[position] {
+        let is_in_range = |&position: &usize| match items[position] {
+            Item::Row(index) => {
+                sort != Some(Shared::InRepeatedReports) || self.log.repeats[index].earlier > 0
+            }
+            Item::Gap(_) => true,
+        };
+        let later = (1..items.len()).take_while(is_in_range).filter_map(|position| match &items[position] {
             Item::Gap(later) => Some((self.sort_of(&items[position..]), later.last)),
             Item::Row(_) => None,
         });
@@ -102,7 +108,7 @@ impl<'a> Layout<'a> {
                 self.page.marker(format_args!("{omission}: one line of each kind, with its count{errors}"));
             }
             Some((Shared::InRepeatedReports, _)) => {
-                self.page.marker(format_args!("{omission}: more like those above, shortened"))
+                self.page.marker(format_args!("{omission}: more like those above; only what differs follows"))
             }
             None => self.page.marker(format_args!("{omission}{gap}")),
         }

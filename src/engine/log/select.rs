@@ -45,13 +45,6 @@ struct Selection<'a> {
     floor: Price,
 }
 
-fn fits(size: Size, room: Size) -> bool {
-    size.tokens <= room.tokens
-        && size.bytes <= room.bytes
-        && size.lines <= room.lines
-        && size.routine_lines <= room.routine_lines
-}
-
 impl Selection<'_> {
     fn page(&self, limits: Budget) -> Page {
         let (mut price, mut room) = self.budget(limits);
@@ -64,10 +57,7 @@ impl Selection<'_> {
             );
             price =
                 self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token));
-            let chosen = self.chooser.choose(price);
-            let with_error =
-                self.chooser.with_one_error(&chosen).find(|more| fits(self.chooser.size(more), room));
-            let chosen = with_error.unwrap_or(chosen);
+            let chosen = self.chooser.with_errors(self.chooser.choose(price), room);
             let page = self.render(&chosen);
             if chosen.iter().all(|&index| self.log.pool.rows[index].kind == Kind::Blank) {
                 return self.least_page(limits, room);
@@ -145,7 +135,7 @@ impl Selection<'_> {
         at_level: impl Fn(f32) -> Price,
         mut low: f32,
     ) -> Price {
-        let suits = |price: Price| fits(self.chooser.size(&self.chooser.choose(price)), room);
+        let suits = |price: Price| self.chooser.size(&self.chooser.choose(price)).fits(room);
         if suits(current) {
             return current;
         }

@@ -3,11 +3,14 @@
 //! The table has a fixed size. When shapes compete for a place, the rarer is forgotten and looks new
 //! if it comes again, which errs on the side of keeping a line.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::words::{SHAPE_BYTES, mix, shape};
-use super::{Kind, classify};
+use super::{Kind, classify, for_each_alarm};
 
 const MAX_BUCKETS: usize = 16 * 1024;
 const WAYS: usize = 6;
+const MAX_VARIANTS: u32 = 3;
 /// Hardly any input has a new shape more often than this.
 const INPUT_BYTES_PER_BUCKET: usize = 24 * WAYS;
 
@@ -51,6 +54,10 @@ impl Census {
     pub(crate) fn count_shaped(&mut self, line: &[u8], shape: u64, copies: u32) -> Sighting {
         let (bucket, way) = self.add(shape, copies);
         match bucket.kinds[way] {
+            Some(Kind::Error) if line.len() <= SHAPE_BYTES => {
+                let count = bucket.counts[way];
+                self.count_variant(line, Sighting { kind: Kind::Error, status: 0, shape, count }, copies)
+            }
             Some(kind) if line.len() <= SHAPE_BYTES => {
                 Sighting { kind, status: 0, shape, count: bucket.counts[way] }
             }
@@ -75,7 +82,28 @@ impl Census {
         let bucket = &mut self.buckets[index];
         let way = bucket.way(shape).unwrap_or(0);
         bucket.kinds[way] = Some(class.kind);
-        Sighting { kind: class.kind, status: class.status, shape, count: bucket.counts[way] }
+        let seen = Sighting { kind: class.kind, status: class.status, shape, count: bucket.counts[way] };
+        if is_settled && class.kind == Kind::Error { self.count_variant(line, seen, copies) } else { seen }
+    }
+
+    /// Gives an error a shape of its own for each of its first few wordings, so that `errno 24` stands out
+    /// from a flood of `errno 111`. Where the numbers keep changing they are ids, and the plain shape serves.
+    fn count_variant(&mut self, line: &[u8], seen: Sighting, copies: u32) -> Sighting {
+        let mut message = None;
+        for_each_alarm(line, |at, _| message = message.or(Some(at)));
+        let variant = mix(seen.shape, xxh3_64(&line[message.unwrap_or(line.len())..]));
+        let [variants, rest] = [1, 2].map(|salt| mix(seen.shape, salt << 40));
+        let is_apart = seen.count == copies || self.total(variant) > 0 || {
+            let (bucket, way) = self.add(variants, 1);
+            bucket.counts[way] < MAX_VARIANTS
+        };
+        let shape = if is_apart { variant } else { rest };
+        let (bucket, way) = self.add(shape, copies);
+        Sighting {
+            shape,
+            count: bucket.counts[way].saturating_add(if is_apart { 0 } else { MAX_VARIANTS }),
+            ..seen
+        }
     }
 
     /// How many lines have had `shape`, as far as the table remembers.

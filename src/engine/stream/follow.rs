@@ -23,6 +23,7 @@ const EXAMPLE_BYTES: usize = 120;
 const LINE_BYTES: usize = 1000;
 /// Lines of one family that print in a row before it is taken for a flood.
 const LINES_PER_FAMILY: u32 = 2;
+const ERRORS_PER_FAMILY: u32 = 4;
 const ERRORS_PER_PERIOD: u64 = 3;
 const CONTEXT_LINES: usize = 60;
 
@@ -183,7 +184,9 @@ impl State {
             *known = ((shape >> 32) as u32, self.vocabulary.family(&self.words, seen.kind, seen.status));
         }
         let family = known.1;
-        let is_new = seen.count == 1 && self.families.add(family) <= LINES_PER_FAMILY;
+        let is_new = seen.count == 1
+            && self.families.add(family)
+                <= if seen.kind.is_error() { ERRORS_PER_FAMILY } else { LINES_PER_FAMILY };
         (family, is_new)
     }
 }

@@ -225,6 +225,12 @@ mod tests {
     }
 
     #[test]
+    fn line_numbers_never_fall() {
+        let numbers: Vec<u64> = seen("a\nb\n\x1b[Bc\n").iter().map(|row| row.0).collect();
+        assert!(numbers.is_sorted() && numbers.last() == Some(&3), "{numbers:?}");
+    }
+
+    #[test]
     fn red_is_noted_before_it_is_stripped() {
         let red: Vec<bool> =
             seen("\x1b[1;31ma\nb\x1b[0m\nc\n\x1b[38;5;31md\n").iter().map(|row| row.2).collect();

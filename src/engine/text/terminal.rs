@@ -69,6 +69,10 @@ impl Terminal {
         if self.is_idle() && piece.ends_line && self.uncolour(piece, each) {
             return;
         }
+        if self.rows.is_empty() {
+            // A row that is never written to is numbered from here.
+            self.last_line = line;
+        }
         for token in escape::tokens(piece.text) {
             match token {
                 Token::Text(text) => {

@@ -56,6 +56,7 @@ pub(super) fn of(log: &Appraisal) -> Vec<f32> {
             + *worth * substance(&rows[index]) * commonness * foreground[log.kin[index].family as usize];
     }
     novelty::discount_repeats(log, &mut worths);
+    novelty::raise_details(log, &mut worths);
     fold_frames(rows, &mut worths);
     raise_verdicts(log, &mut worths);
     apply_roles(log, &relevance, &mut worths);

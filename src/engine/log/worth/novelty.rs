@@ -33,6 +33,7 @@ const FLOOD_OF_FAMILY: f32 = 50.0;
 
 /// What is left of a row in a report that repeats an earlier one.
 const REPEATED_NAME_FADE: f32 = 0.1;
+const DETAIL_SHARE: f32 = 0.6;
 const REPEATED_COPY: f32 = 0.02;
 const REPEATED_DETAIL: f32 = 0.5;
 const REPEATED_DETAIL_FADE: f32 = 0.7;
@@ -126,9 +127,21 @@ pub(super) fn discount_repeats(log: &Appraisal, worths: &mut [f32]) {
             Part::Name | Part::None if copies > 1.0 => COPY / copies * flood,
             Part::Name => fade(earlier, REPEATED_NAME_FADE) * fade((earlier / FLOOD_OF_FAMILY).max(1.0), 4.0),
             Part::ListedName => fade(earlier, 3.0),
-            Part::Body if copies > 1.0 => REPEATED_COPY,
-            Part::Body => REPEATED_DETAIL * fade(earlier, REPEATED_DETAIL_FADE) * flood,
+            Part::Body | Part::Detail if copies > 1.0 => REPEATED_COPY,
+            Part::Body | Part::Detail => REPEATED_DETAIL * fade(earlier, REPEATED_DETAIL_FADE) * flood,
             Part::None => fade(shapes, SHAPE_FADE) * fade(kin, FAMILY_FADE) * flood,
         };
+    }
+}
+
+/// A repeated report is of little use without what sets it apart, so that is worth about as much as its name.
+pub(super) fn raise_details(log: &Appraisal, worths: &mut [f32]) {
+    let mut name = 0.0;
+    for (worth, repeat) in worths.iter_mut().zip(&log.repeats) {
+        match repeat.part {
+            Part::Name | Part::ListedName => name = *worth,
+            Part::Detail => *worth = worth.max(name * DETAIL_SHARE),
+            Part::Body | Part::None => {}
+        }
     }
 }
