@@ -9,7 +9,7 @@ use crate::engine::signal::Kind;
 const CLEAN_UP: f32 = 0.1;
 const OTHER_STEP: f32 = 0.3;
 /// What is left of relevance above each command. A step's own tools print commands too.
-const ABOVE_COMMAND: f32 = 0.5;
+const ABOVE_COMMAND: f32 = 0.35;
 /// Relevance falls to this share far above a verdict, by this much a row.
 const FAR: f32 = 0.33;
 const DISTANCE_LOSS: f32 = 0.012;

@@ -13,7 +13,7 @@ const BELOW_DOUBT: f32 = 0.6;
 const DOWN_BLANK_LOSS: f32 = 0.1;
 const DOWN_FRAME_LOSS: f32 = 0.08;
 const DOWN_LIBRARY_LOSS: f32 = 0.01;
-const DOWN_INDENTED_LOSS: f32 = 0.04;
+const DOWN_INDENTED_LOSS: f32 = 0.055;
 const DOWN_LOSS: f32 = 0.2;
 const ROUTINE_LOSS: f32 = 0.55;
 

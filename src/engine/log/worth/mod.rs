@@ -21,7 +21,7 @@ const ASIDE_SUBSTANCE: f32 = 0.15;
 const LIBRARY_SUBSTANCE: f32 = 0.4;
 const VERDICT_SUBSTANCE: f32 = 0.5;
 /// How fast that share fades with the size of the row's family.
-const COMMON_CONTEXT_FADE: f32 = 0.1;
+const COMMON_CONTEXT_FADE: f32 = 0.07;
 
 /// A run of library frames or notes keeps this many rows where it starts a trace, and at its end.
 const FRAMES_AT_TOP: usize = 6;

@@ -33,8 +33,8 @@ const FLOOD_OF_FAMILY: f32 = 50.0;
 
 /// What is left of a row in a report that repeats an earlier one.
 const REPEATED_NAME_FADE: f32 = 0.1;
-const DETAIL_SHARE: f32 = 0.6;
-const REPEATED_COPY: f32 = 0.02;
+const DETAIL_SHARE: f32 = 0.45;
+const REPEATED_COPY: f32 = 0.012;
 const REPEATED_DETAIL: f32 = 0.5;
 const REPEATED_DETAIL_FADE: f32 = 0.7;
 
