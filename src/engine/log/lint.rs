@@ -94,10 +94,16 @@ fn names_module(heading: &[u8], path: &[u8]) -> bool {
 
 /// Errors are alike only in their very words. Warnings are alike whatever names and numbers they quote.
 fn message_key(message: &[u8], kind: Kind) -> u64 {
+    // Columns are padded to the longest message of each file.
+    let words = |key: u64, text: &[u8], hash: fn(&[u8]) -> u64| {
+        text.split(|&byte| byte == b' ')
+            .filter(|word| !word.is_empty())
+            .fold(key, |key, word| mix(key, hash(word)))
+    };
     if kind.is_error() {
-        return xxh3_64(message);
+        return words(0, message, xxh3_64);
     }
-    message.split(|byte| b"'\"`".contains(byte)).step_by(2).fold(0, |key, part| mix(key, shape(part)))
+    message.split(|byte| b"'\"`".contains(byte)).step_by(2).fold(0, |key, part| words(key, part, shape))
 }
 
 fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>> {

@@ -135,7 +135,7 @@ impl Terminal {
         self.wrap(each);
         match token {
             Token::Column(column) => self.move_to(column),
-            Token::Left(columns) => self.move_to(self.column().saturating_sub(columns)),
+            Token::Left(columns) => self.move_left(columns),
             Token::Right(columns) => self.move_to(self.column() + columns),
             Token::Up { rows, to_start } | Token::Down { rows, to_start } => {
                 let column = if to_start { 0 } else { self.column() };
@@ -210,6 +210,13 @@ impl Terminal {
         let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
         let inside = self.cursor.min(text.len());
         characters(&text[..inside.min(MAX_COLUMN * 4)]) + self.cursor - inside
+    }
+
+    fn move_left(&mut self, columns: usize) {
+        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
+        let mut starts =
+            (0..self.cursor).rev().filter(|&at| text.get(at).is_none_or(|byte| byte & 0xc0 != 0x80));
+        self.cursor = starts.nth(columns - 1).unwrap_or(0);
     }
 
     fn move_to(&mut self, column: usize) {
