@@ -102,3 +102,9 @@ fn a_long_xml_report_keeps_its_failure() {
         format!("<?xml version=\"1.0\"?>\n<testsuite>\n{cases}{failure}  </testcase>\n{cases}</testsuite>\n");
     super::assert_holds(&super::shrunk(&input), &[failure]);
 }
+
+#[test]
+fn a_table_with_classic_mac_line_ends_stays_whole() {
+    let input = format!("id,status\n{}", lines(400, |n| format!("{n},booked"))).replace('\n', "\r");
+    assert_eq!(super::shrunk(&input), input);
+}

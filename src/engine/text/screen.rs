@@ -6,6 +6,7 @@ use super::clip::Origin;
 use super::escape;
 use super::lines::{Lines, Piece, Position};
 use super::terminal::Terminal;
+use crate::engine::signal::{Kind, classify};
 
 /// A line of visible text, or a part of an overlong one. Numbers never fall, but may repeat or skip.
 #[derive(Clone, Copy)]
@@ -141,9 +142,8 @@ fn timestamp_bytes(line: &[u8]) -> usize {
     }
 }
 
-/// Frames of a bar look alike; lines that only CR parts do not.
-fn returns_end_lines(sample: &[u8]) -> bool {
-    use crate::engine::signal::{Kind, classify};
+/// Whether the lines of `sample` end in a bare CR, as opposed to being the frames of a bar.
+pub(crate) fn returns_end_lines(sample: &[u8]) -> bool {
     const JUDGED_PARTS: usize = 64;
     if sample.find_byte(b'\n').is_some() || sample.find_byte(0x1b).is_some() || sample.starts_with(b"\r") {
         return false;

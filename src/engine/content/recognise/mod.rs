@@ -14,9 +14,17 @@ use super::{diff, json, list, search, table};
 use crate::engine::Format;
 use crate::engine::signal::layout::{is_stamped, leading_digits};
 use crate::engine::signal::{Kind, classify};
+use crate::engine::text::screen::returns_end_lines;
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
 pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
+    if returns_end_lines(text) {
+        // Ranges count newlines, so kinds that go by lines see only one, and can but leave it whole or cut it.
+        return match recognise(&text.replace("\r", "\n"), is_whole) {
+            format @ (Format::Log | Format::Json | Format::Html) => format,
+            _ => Format::Code,
+        };
+    }
     let text = if is_whole {
         text
     } else {
