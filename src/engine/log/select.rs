@@ -45,45 +45,53 @@ struct Selection<'a> {
     floor: Price,
 }
 
+/// Less room than `estimate`, by as much as the `page` that it gave turned out too large.
+fn corrected(room: Size, estimate: Size, page: &Page, limits: Budget) -> Size {
+    let used = Budget::used_by(&page.text);
+    let less = |estimate: f32, used: usize, limit: f32| {
+        if used as f32 > limit { (estimate * limit / used as f32).min(estimate - 1.0) } else { f32::MAX }
+    };
+    let tokens = less(estimate.tokens, used.tokens, limits.tokens as f32).min(less(
+        estimate.tokens,
+        page.text.len(),
+        room.bytes,
+    ));
+    Size {
+        tokens: room.tokens.min(tokens),
+        lines: room.lines.min(less(estimate.lines, used.lines, limits.lines as f32)),
+        ..room
+    }
+}
+
 impl Selection<'_> {
     fn page(&self, limits: Budget) -> Page {
         let (mut price, mut room) = self.budget(limits);
         loop {
-            price = self.lowest_price(
-                price,
-                Size { lines: f32::MAX, ..room },
-                |token| Price { token, ..price },
-                price.token,
-            );
-            price =
-                self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token));
+            price = self.fitting_price(price, room);
             let chosen = self.chooser.with_errors(self.chooser.choose(price), room);
-            let page = self.render(&chosen);
             if chosen.iter().all(|&index| self.log.pool.rows[index].kind == Kind::Blank) {
                 return self.least_page(limits, room);
             }
-            if limits.holds(&page.text) && page.text.len() as f32 <= room.bytes {
+            let page = self.render(&chosen);
+            let fits = |page: &Page| limits.holds(&page.text) && page.text.len() as f32 <= room.bytes;
+            if fits(&page) {
                 let is_short_of_room = price.token > self.floor.token || price.line > 0.0;
                 let fuller = if is_short_of_room {
                     self.grown(&chosen, &page, room)
                 } else {
                     self.widened(&chosen, room)
                 };
-                return fuller
-                    .filter(|fuller| limits.holds(&fuller.text) && fuller.text.len() as f32 <= room.bytes)
-                    .unwrap_or(page);
+                return fuller.filter(fits).unwrap_or(page);
             }
-            // The estimate fell short of the page itself, so ask for less than was estimated.
-            let (size, used) = (self.chooser.size(&chosen), Budget::used_by(&page.text));
-            let less = |estimate: f32, used: usize, limit: f32, room: f32| {
-                if used as f32 > limit { (estimate * limit / used as f32).min(estimate - 1.0) } else { room }
-            };
-            room.tokens = less(size.tokens, used.tokens, limits.tokens as f32, room.tokens);
-            room.lines = less(size.lines, used.lines, limits.lines as f32, room.lines);
-            if page.text.len() as f32 > room.bytes {
-                room.tokens = room.tokens.min(less(size.tokens, page.text.len(), room.bytes, room.tokens));
-            }
+            room = corrected(room, self.chooser.size(&chosen), &page, limits);
         }
+    }
+
+    /// Raises the price of a token until all but the lines fit, then that of a line.
+    fn fitting_price(&self, price: Price, room: Size) -> Price {
+        let any_lines = Size { lines: f32::MAX, ..room };
+        let price = self.lowest_price(price, any_lines, |token| Price { token, ..price }, price.token);
+        self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token))
     }
 
     /// The room for the summary, and a price no higher than the one that fits it.

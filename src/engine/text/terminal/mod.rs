@@ -1,13 +1,15 @@
 //! Replays carriage returns, erasing and cursor movement to the rows that a person would have seen.
 //!
-//! An error that is drawn over is kept as a row of its own. At most `MAX_ROWS` rows are held, each of at
-//! most about twice `PIECE_BYTES`, and `MAX_HELD_BYTES` in all.
+//! An error that is drawn over is kept as a row of its own. At most `MAX_ROWS` rows are held, each of about
+//! a piece of a line at most, and fewer once they hold `MAX_HELD_BYTES`.
+
+mod row;
 
 use std::collections::VecDeque;
 
-use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
+use self::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
 use super::clip::Origin;
 use super::escape::{self, Token};
 use super::lines::{PIECE_BYTES, Piece};
@@ -16,19 +18,10 @@ use crate::engine::signal::{Kind, classify};
 
 const MAX_ROWS: usize = 64;
 const MIN_WIDTH: usize = 60;
-const MAX_COLUMN: usize = 1000;
 const MAX_HELD_BYTES: usize = 256 * 1024;
 /// How many overdrawn errors are remembered, so that one redrawn in every frame is kept once.
 const MAX_RESCUED: usize = 64;
-
-#[derive(Clone, Default)]
-struct Row {
-    text: Vec<u8>,
-    origin: Origin,
-    red: bool,
-    /// Errors that stood in this row, and the lines they came from.
-    rescued: Vec<(Vec<u8>, u64)>,
-}
+const MAX_RESCUED_BYTES_PER_ROW: usize = 4 * 1024;
 
 #[derive(Clone, Default)]
 pub(super) struct Terminal {
@@ -37,7 +30,7 @@ pub(super) struct Terminal {
     plain: Vec<u8>,
     /// The cursor's row. It may be one past the last, and the row is made when it is written to.
     row: usize,
-    /// The cursor's place in its row, in bytes. Past the end of the text, each counts a column.
+    /// The cursor's place in its row.
     cursor: usize,
     pub red: bool,
     /// How many more lines to hold rows for, in case the cursor comes back up.
@@ -135,7 +128,7 @@ impl Terminal {
         self.wrap(each);
         match token {
             Token::Column(column) => self.move_to(column),
-            Token::Left(columns) => self.move_left(columns),
+            Token::Left(columns) => self.cursor = left_of(self.text(), self.cursor, columns),
             Token::Right(columns) => self.move_to(self.column() + columns),
             Token::Up { rows, to_start } | Token::Down { rows, to_start } => {
                 let column = if to_start { 0 } else { self.column() };
@@ -152,14 +145,14 @@ impl Terminal {
             Token::EraseRight => self.erase(self.row, self.cursor),
             Token::EraseLeft | Token::EraseRow => {
                 let column = self.column();
-                let rest = self.rows.get(self.row).filter(|_| token == Token::EraseLeft);
-                let rest = rest
-                    .and_then(|row| row.text.get(self.cursor + 1..))
-                    .filter(|rest| rest.is_utf8())
-                    .map(<[u8]>::to_vec);
+                let rest = self
+                    .rows
+                    .get(self.row)
+                    .filter(|_| token == Token::EraseLeft)
+                    .map(|row| row.blanked_to(self.cursor));
                 self.erase(self.row, 0);
-                if let Some(rest) = rest.filter(|rest| !rest.is_empty()) {
-                    self.current().text = [vec![b' '; column + 1], rest].concat();
+                if let Some(rest) = rest {
+                    self.current().text = rest;
                 }
                 (self.cursor, self.hold_lines) = (column, MAX_ROWS);
             }
@@ -170,7 +163,8 @@ impl Terminal {
             Token::HideCursor => self.hold_lines = MAX_ROWS,
             _ => {}
         }
-        if self.rows.get(self.row).is_some_and(|row| row.rescued.len() >= MAX_RESCUED) {
+        let rescued = self.rows.get(self.row).into_iter().flat_map(|row| &row.rescued);
+        if rescued.map(|(text, _)| text.len()).sum::<usize>() > MAX_RESCUED_BYTES_PER_ROW {
             self.release(0, each);
             self.emit_rescued(each);
         }
@@ -184,7 +178,7 @@ impl Terminal {
             return;
         }
         let (text, origin, red) = (row.text.clone(), row.origin, row.red);
-        let (mut start, mut end) = (0, offset_of(&text, width));
+        let (mut start, mut end) = (0, place_of(&text, width));
         while end < text.len() {
             if text[..end].ends_with(b"  ") {
                 let row = self.current();
@@ -192,7 +186,7 @@ impl Terminal {
                 (start, self.row) = (end, self.row + 1);
                 self.release(MAX_ROWS, each);
             }
-            end += offset_of(&text[end..], width);
+            end += place_of(&text[end..], width);
         }
         let row = self.current();
         (row.text, row.origin, row.red) = (text[start..].to_vec(), origin, red);
@@ -206,57 +200,34 @@ impl Terminal {
         &mut self.rows[self.row]
     }
 
-    fn column(&self) -> usize {
-        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
-        let inside = self.cursor.min(text.len());
-        characters(&text[..inside.min(MAX_COLUMN * 4)]) + self.cursor - inside
+    /// The text of the cursor's row.
+    fn text(&self) -> &[u8] {
+        self.rows.get(self.row).map_or(&[], |row| &row.text)
     }
 
-    fn move_left(&mut self, columns: usize) {
-        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
-        let mut starts =
-            (0..self.cursor).rev().filter(|&at| text.get(at).is_none_or(|byte| byte & 0xc0 != 0x80));
-        self.cursor = starts.nth(columns - 1).unwrap_or(0);
+    fn column(&self) -> usize {
+        column_of(self.text(), self.cursor)
     }
 
     fn move_to(&mut self, column: usize) {
-        let text = self.rows.get(self.row).map_or(&[][..], |row| &row.text);
-        self.cursor = offset_of(text, column.min(MAX_COLUMN));
+        self.cursor = place_of(self.text(), column.min(MAX_COLUMN));
     }
 
     fn write(&mut self, text: &[u8], origin: Origin) {
-        let (cursor, red) = (self.cursor, self.red);
-        let old_length = self.current().text.len();
-        if cursor == 0 && old_length > 0 {
-            // What is left of a bar or an error behind a shorter text would only garble it.
-            if self.rescue(self.row) || classify(text).kind.is_error() {
-                self.clear(self.row);
-            }
+        let overwrites = !self.current().text.is_empty() && self.cursor == 0;
+        // What is left of a bar or an error behind a shorter text would only garble it.
+        if overwrites && (self.rescue(self.row) || classify(text).kind.is_error()) {
+            self.rows[self.row].erase_from(0);
         }
-        let row = &mut self.rows[self.row];
-        row.origin = Origin { byte: origin.byte.filter(|_| row.text.is_empty() && cursor == 0), ..origin };
-        row.red |= red && !text.trim_ascii().is_empty();
-        if cursor >= row.text.len() {
-            row.text.resize(cursor, b' ');
-            row.text.extend_from_slice(text);
-        } else {
-            let end = (cursor + offset_of(&row.text[cursor..], characters(text))).min(row.text.len());
-            row.text.splice(cursor..end, text.iter().copied());
-        }
+        self.rows[self.row].write(self.cursor, text, origin, self.red);
         self.cursor += text.len();
     }
 
     fn erase(&mut self, index: usize, from: usize) {
-        if self.rows.get(index).is_none_or(|row| row.text.len() <= from) {
-            return;
+        if self.rows.get(index).is_some_and(|row| row.text.len() > from) {
+            self.rescue(index);
+            self.rows[index].erase_from(from);
         }
-        self.rescue(index);
-        if from == 0 { self.clear(index) } else { self.rows[index].text.truncate(from) }
-    }
-
-    fn clear(&mut self, index: usize) {
-        self.rows[index].text.clear();
-        self.rows[index].red = false;
     }
 
     /// Saves the row's text if it reports trouble. Returns whether the text needs its place no longer.
@@ -323,14 +294,4 @@ impl Terminal {
         (row.red, row.origin) = (false, Origin::default());
         self.spare.push(row);
     }
-}
-
-fn characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
-}
-
-/// The byte at which `column` starts. Past the end of `text`, each column counts one.
-fn offset_of(text: &[u8], column: usize) -> usize {
-    let mut starts = (0..text.len()).filter(|&at| text[at] & 0xc0 != 0x80);
-    starts.nth(column).unwrap_or_else(|| text.len() + column - characters(text))
 }

@@ -3,27 +3,19 @@
 //! A small container is one piece of text. One that outgrows its limit is opened in the tree, and its
 //! members become rows. So the text held here is bounded by `MAX_DEPTH` times those limits.
 
-use std::io::Write;
+mod members;
+mod strings;
+
 use std::ops::Range;
 
 use super::tree::Tree;
-use super::walk::string_stop;
 use crate::engine::content::line::ESCAPE;
 use crate::engine::content::rows::Span;
 use crate::engine::page::Omission;
-use crate::engine::text::clip;
 use crate::engine::text::lines::{PIECE_BYTES, Piece, Position};
 
 /// Deeper nesting is read as text.
 const MAX_DEPTH: usize = 128;
-/// The longest value of an object's key that stays one row.
-const MEMBER_BYTES: usize = 800;
-/// The longest element of an array that stays one row.
-const ELEMENT_BYTES: usize = 16 * 1024;
-/// The longest record of a stream that stays one row.
-const RECORD_BYTES: usize = 64 * 1024;
-/// Only this much of a longer string is held.
-const MAX_STRING_BYTES: usize = 32 * 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expect {
@@ -241,137 +233,6 @@ impl<'o> Scanner<'o> {
         }
         self.end_value(piece, at + length);
         Ok(at + length)
-    }
-
-    /// Reads on in a string from `at`, and returns where the next token starts.
-    #[inline(always)]
-    fn string(&mut self, piece: Piece, mut at: usize, is_key: bool) -> Result<usize, usize> {
-        let bytes = piece.text;
-        while at < bytes.len() {
-            at = string_stop(bytes, at);
-            match bytes.get(at) {
-                Some(b'"') => {
-                    if self.string_cut.is_some() {
-                        self.mark_cut(piece, at);
-                    }
-                    if is_key {
-                        self.expect = Expect::Colon
-                    } else {
-                        self.end_value(piece, at + 1)
-                    }
-                    return Ok(at + 1);
-                }
-                Some(_) => at += 2,
-                None => break,
-            }
-        }
-        self.expect = Expect::Rest(Token::Text { is_key, is_escaped: at > bytes.len() });
-        self.bound_string(piece);
-        if piece.ends_line { Err(bytes.len()) } else { Ok(bytes.len()) }
-    }
-
-    /// Stops copying a string that has grown too long.
-    #[cold]
-    fn bound_string(&mut self, piece: Piece) {
-        if self.string_cut.is_none() {
-            self.copy(piece.text, piece.text.len());
-            let string = &self.text[self.string.offset..];
-            if string.len() > MAX_STRING_BYTES {
-                let head = clip::prefix(string, MAX_STRING_BYTES);
-                let kept = head.len() - head.iter().rev().take_while(|&&byte| byte == b'\\').count();
-                self.text.truncate(self.string.offset + kept);
-                self.string_cut = Some(self.string.position.byte + kept as u64);
-            }
-        }
-        self.copied = piece.text.len();
-    }
-
-    #[cold]
-    fn mark_cut(&mut self, piece: Piece, quote: usize) {
-        let Some(from) = self.string_cut.take() else { return };
-        let omission = Omission::Bytes { first: from + 1, last: position(piece, quote).byte };
-        let _ = write!(self.text, "[… {omission}]");
-        (self.cut, self.copied) = (self.cut.or(Some(omission)), quote);
-    }
-
-    #[inline(always)]
-    fn end_container(&mut self, piece: Piece, at: usize) -> Result<usize, usize> {
-        // `[1] done` is a line of a log.
-        let is_whole_line =
-            || matches!(piece.text[at + 1..].trim_ascii_start(), [] | [b'{' | b'[' | ESCAPE, ..]);
-        if self.frames.len() == 1 && self.starts_in(piece).is_some() && !is_whole_line() {
-            return Err(at);
-        }
-        let Some(frame) = self.frames.pop() else { return Err(at) };
-        if self.frames.len() < self.opened {
-            self.opened -= 1;
-            self.tree.close(position(piece, at + 1), true);
-            self.reset(at + 1);
-        } else {
-            self.members.truncate(frame.first_member);
-            self.member = frame.member;
-            self.end_value(piece, at + 1);
-        }
-        if self.frames.is_empty() {
-            (self.expect, self.is_stream) = (Expect::Value, true);
-        }
-        Ok(at + 1)
-    }
-
-    #[inline(always)]
-    fn end_value(&mut self, piece: Piece, end: usize) {
-        let span = Span { start: self.member.position, end: position(piece, end) };
-        let range = self.member.offset..self.offset(end);
-        self.expect = Expect::CommaOrEnd;
-        if self.frames.len() == self.opened {
-            self.copy(piece.text, end);
-            self.tree.add_value(&self.text[range], span);
-            return self.reset(end);
-        }
-        let is_too_long = range.end > self.open_at;
-        self.members.push((range, span));
-        if is_too_long {
-            self.copy(piece.text, end);
-            while self.opened < self.frames.len() && self.text.len() > self.open_at {
-                self.open_outermost();
-            }
-            if self.opened == self.frames.len() {
-                self.reset(end);
-            }
-        }
-    }
-
-    /// Starts afresh at byte `at` of the piece, with all before it in the tree.
-    #[inline(always)]
-    fn reset(&mut self, at: usize) {
-        self.text.clear();
-        (self.copied, self.expect) = (at, Expect::CommaOrEnd);
-    }
-
-    fn set_limit(&mut self) {
-        let limit = match self.opened.checked_sub(1).map(|parent| self.frames[parent].is_object) {
-            None if self.is_stream => RECORD_BYTES,
-            None | Some(true) => MEMBER_BYTES,
-            Some(false) => ELEMENT_BYTES,
-        };
-        self.open_at = self.frames.get(self.opened).map_or(usize::MAX, |frame| frame.member.offset + limit);
-    }
-
-    #[cold]
-    fn open_outermost(&mut self) {
-        let frame = self.frames[self.opened];
-        self.opened += 1;
-        self.tree.open(
-            &self.text[frame.member.offset..frame.bracket_offset],
-            frame.is_object,
-            frame.member.position,
-        );
-        let own = self.frames.get(self.opened).map_or(self.members.len(), |inner| inner.first_member);
-        for (range, span) in self.members.drain(..own) {
-            self.tree.add_value(&self.text[range], span);
-        }
-        self.frames[self.opened..].iter_mut().for_each(|inner| inner.first_member -= own);
-        self.set_limit();
     }
 
     /// Where in `piece` the unfinished value at the top starts, if it does so there and is not yet in the tree.
