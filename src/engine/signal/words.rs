@@ -6,16 +6,23 @@ use crate::engine::text::lanes::{self, BLOCK_BYTES};
 pub(crate) const SHAPE_BYTES: usize = 1024;
 
 #[inline(always)]
-pub(crate) fn mix(hash: u64, value: u64) -> u64 {
-    let product = u128::from(hash ^ value) * 0x9e37_79b9_7f4a_7c15;
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
+pub(crate) fn mix(hash: u64, value: u64) -> u64 {
+    folded_product(hash ^ value, 0x9e37_79b9_7f4a_7c15)
 }
 
 /// Folds `line[start..end]` into `hash`.
 #[inline(always)]
 pub(crate) fn mix_span(mut hash: u64, line: &[u8], mut start: usize, end: usize) -> u64 {
     // Sixteen bytes a step, so that most spans need no loop.
-    let step = |hash: u64, low: u64, high: u64| mix(mix(hash.wrapping_add(0x2545_f491_4f6c_dd1d), low), high);
+    let step = |hash: u64, low: u64, high: u64| {
+        folded_product(hash ^ low ^ 0x2545_f491_4f6c_dd1d, high ^ 0x9e37_79b9_7f4a_7c15)
+    };
     while end - start > 16 {
         hash = step(hash, word_at(line, start), word_at(line, start + 8));
         start += 16;
