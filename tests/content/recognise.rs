@@ -108,3 +108,24 @@ fn a_table_with_classic_mac_line_ends_stays_whole() {
     let input = format!("id,status\n{}", lines(400, |n| format!("{n},booked"))).replace('\n', "\r");
     assert_eq!(super::shrunk(&input), input);
 }
+
+#[test]
+fn a_body_after_curls_meter_or_trace_is_json() {
+    let body = format!("[\n{}  {{}}\n]\n", lines(99, |n| format!("  {{\n    \"id\": {n}\n  }},")));
+    let meter = "  % Total    % Received\n                 Dload\n\r  0     0 --:--:--\r100  6784 --:--:--\n";
+    for preface in [
+        meter,
+        "*   Trying 127.0.0.1:80...\n> GET / HTTP/1.1\n> \n< HTTP/1.1 200 OK\n< \n{ [99 bytes data]\n",
+    ] {
+        assert_eq!(kind(&format!("{preface}{body}")), "json");
+    }
+}
+
+#[test]
+fn a_dependency_tree_stays_whole() {
+    let tree = lines(60, |n| {
+        format!("[INFO] +- org.{0}:core:jar:1.{n}\n[INFO] |  \\- org.{0}:api:jar:1.{n}", word(n))
+    });
+    let input = tree + "[INFO] BUILD SUCCESS\n";
+    assert_eq!(super::shrunk(&input), input);
+}

@@ -96,6 +96,7 @@ pub(super) struct Diff {
     sign_columns: usize,
     /// A `diff` line has named the file, so `---` and `+++` add nothing.
     is_named: bool,
+    awaits_subject: bool,
     is_generated: bool,
     changed_in_file: u64,
 }
@@ -146,9 +147,10 @@ impl Diff {
             }
             _ if starts_with_any(line, &["--- ", "+++ ", "index ", "====="]) => spare,
             _ if is_history(line) || line.starts_with(b"Only in ") => {
-                *self = Self::default();
+                *self = Self { awaits_subject: is_history(line), ..Self::default() };
                 heading
             }
+            [b' ', b' ', b' ', b' ', _, ..] if std::mem::take(&mut self.awaits_subject) => heading,
             _ if starts_with_any(line, &NOTES) || is_commit_header(line) => Priority(Rank::Main, 0),
 
             // A commit's message, or a hunk that is longer than its header says.

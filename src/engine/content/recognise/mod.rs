@@ -12,7 +12,7 @@ pub(super) use self::sample::Sample;
 use super::line::has_extension;
 use super::{diff, json, list, search, table};
 use crate::engine::Format;
-use crate::engine::signal::layout::{is_stamped, leading_digits};
+use crate::engine::signal::layout::{is_stamped, leading_digits, prefix_bytes};
 use crate::engine::signal::{Kind, classify};
 use crate::engine::text::screen::returns_end_lines;
 
@@ -30,7 +30,7 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
     } else {
         text.rfind_byte(b'\n').filter(|&end| end > text.len() / 2).map_or(text, |end| &text[..end])
     };
-    let body = after_http_headers(text).trim_ascii_start();
+    let body = after_preface(text).trim_ascii_start();
     if is_html(body) {
         return Format::Html;
     }
@@ -44,6 +44,7 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
         () if list::looks_like(&sample) => Format::List,
+        () if sample.mostly(65, is_branch) => Format::Code,
         () if !voice::is_logged(first)
             && (first[0] == b'#' || !voice::opens_a_file(first))
             && table::looks_like(&sample) =>
@@ -100,15 +101,30 @@ fn is_inventory(line: &[u8]) -> bool {
     }
 }
 
-/// Skips what `curl -i` prints before a body.
-fn after_http_headers(text: &[u8]) -> &[u8] {
-    const MAX_HEADERS: usize = 100;
-    if !text.starts_with(b"HTTP/") {
-        return text;
-    }
-    let headers =
-        text.lines_with_terminator().take(MAX_HEADERS).take_while(|line| !line.trim_ascii().is_empty());
-    &text[headers.map(<[u8]>::len).sum()..]
+/// Skips what curl prints before a body: its meter, its trace under `-v`, and the headers under `-i`.
+fn after_preface(mut text: &[u8]) -> &[u8] {
+    const MAX_LINES: usize = 100;
+    let mut skip_while = |is_preface: fn(&[u8]) -> bool, starts: &[&str]| {
+        if starts.iter().any(|start| text.starts_with(start.as_bytes())) {
+            let lines = text.lines_with_terminator().take(MAX_LINES).take_while(|line| is_preface(line));
+            text = &text[lines.map(<[u8]>::len).sum()..];
+        }
+    };
+    let is_traced = |line: &[u8]| {
+        matches!(
+            line,
+            [b'*' | b'<' | b'>', b' ' | b'\r' | b'\n', ..] | [b'\r', ..] | [b' ', b' ', b'%' | b' ', ..]
+        ) || line.trim_ascii_end().ends_with(b" bytes data]")
+    };
+    skip_while(is_traced, &["  % Total ", "*   Trying ", "* Host "]);
+    skip_while(|line| !line.trim_ascii().is_empty(), &["HTTP/"]);
+    text
+}
+
+/// Whether `line` is a branch of a drawn tree, as package managers print dependencies.
+fn is_branch(line: &[u8]) -> bool {
+    let text = line[prefix_bytes(line)..].trim_start_with(|letter| " |│".contains(letter));
+    ["+- ", "\\- ", "+--", "\\--", "`--", "├─", "└─"].iter().any(|twig| text.starts_with(twig.as_bytes()))
 }
 
 /// Whether `text` is a whole page. Fragments and templates are source.

@@ -79,10 +79,12 @@ pub(super) fn hits(items: &[Item<Detail>], has_context: bool, options: &Options)
         } else {
             hit.number
         };
+        // Merged, the counts of `grep -c` would read as line numbers.
+        let is_count = hit.number.is_empty() && hit.text.iter().all(u8::is_ascii_digit);
         let seen: &mut HashMap<&[u8], usize> = if is_alone { &mut alone } else { &mut in_file };
         match seen.get(hit.text).map(|&line| &mut lines[line]) {
             Some(Line::Hits(entry))
-                if !has_context && !place.is_empty() && entry.count < MAX_PLACES_PER_LINE =>
+                if !has_context && !place.is_empty() && !is_count && entry.count < MAX_PLACES_PER_LINE =>
             {
                 entry.places.extend_from_slice(if is_alone { b", " } else { b"," });
                 entry.places.extend_from_slice(place);
