@@ -175,3 +175,23 @@ fn later_failures_of_one_form_keep_their_values() {
     (0..15)
         .for_each(|number| assert_has(&output, &[&format!("got: '{number}0'\n#   expected: '{number}1'")]));
 }
+
+#[test]
+fn one_failed_request_stands_out_from_an_access_log() {
+    let line =
+        |number| format!("10:00:00 | {} | {number}µs | GET \"/cart\"", if number == 700 { 500 } else { 200 });
+    assert_has(&summary(lines(1_500, line)), &["| 500 | 700µs", "[×1499]"]);
+}
+
+#[test]
+fn compiler_warnings_are_grouped_across_their_snippets_and_commands() {
+    let warning = |number| {
+        let name = word(number);
+        format!(
+            "cc -c {name}.c\n{name}.c: In function ‘f’:\n{name}.c:1:9: warning: unused variable ‘{name}’\n    1 | int {name};\n      |     ^~~"
+        )
+    };
+    let output = summary(lines(40, warning));
+    assert_has(&output, &["unused variable ‘q’ [×40]\n    1 | int q;", &format!("{}.c 1:9", word(39))]);
+    assert!(output.lines().count() < 12, "{output}");
+}

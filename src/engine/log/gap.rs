@@ -10,6 +10,7 @@ use crate::engine::signal::Kind;
 pub(super) struct Contents {
     pub lines: u32,
     pub errors: u32,
+    pub warnings: u32,
     pub passes: u32,
     pub progress: u32,
 }
@@ -27,6 +28,7 @@ impl Contents {
         Self {
             lines,
             errors: when(row.kind == Kind::Error),
+            warnings: when(row.kind == Kind::Warning),
             passes: when(row.kind == Kind::Pass),
             progress: when(row.kind == Kind::Progress),
         }
@@ -36,6 +38,7 @@ impl Contents {
     pub(super) fn add(&mut self, other: Self) {
         self.lines = self.lines.saturating_add(other.lines);
         self.errors = self.errors.saturating_add(other.errors);
+        self.warnings = self.warnings.saturating_add(other.warnings);
         self.passes = self.passes.saturating_add(other.passes);
         self.progress = self.progress.saturating_add(other.progress);
     }
@@ -51,6 +54,7 @@ pub(super) struct Gap {
     /// Lines with the very text of a printed one.
     pub repeats: u32,
     pub repeated_errors: u32,
+    pub repeated_warnings: u32,
     pub of_repeated_reports: u32,
 }
 
@@ -60,12 +64,16 @@ impl Gap {
     }
 }
 
-/// What follows the range in a marker. Errors that the reader has not seen come before all else.
+/// What follows the range in a marker. Alarms that the reader has not seen come before all else.
 impl Display for Gap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let warnings = self.contents.warnings - self.repeated_warnings;
         match self.contents.errors - self.repeated_errors {
             1 => write!(out, ": 1 more error line"),
             errors @ 2.. => write!(out, ": {errors} more error lines"),
+            0 if warnings > 0 => {
+                write!(out, ": {warnings} more warning{}", if warnings == 1 { "" } else { "s" })
+            }
             0 if self.is_mostly(self.contents.passes) => {
                 write!(out, ": {} lines of passing tests", self.contents.passes)
             }

@@ -53,6 +53,7 @@ fn measure(log: &Appraisal, omitted: std::ops::Range<usize>, first: u64, is_show
         }
         if is_shown[log.kin[index].text as usize] {
             gap.repeats = gap.repeats.saturating_add(contents.lines);
+            gap.repeated_warnings = gap.repeated_warnings.saturating_add(contents.warnings);
             gap.repeated_errors = gap.repeated_errors.saturating_add(contents.errors);
         }
     }

@@ -14,7 +14,8 @@ use crate::engine::signal::words::{mix, shape};
 
 /// A shorter run reads better as it stands.
 const MIN_DIAGNOSTICS: usize = 25;
-const MAX_DETAIL_ROWS: usize = 3;
+const MAX_DETAIL_ROWS: usize = 6;
+const MAX_ROWS_BETWEEN: usize = 3;
 /// One row of places has about this many bytes, so that a tight budget can still take some.
 const PLACES_BYTES: usize = 600;
 
@@ -49,41 +50,59 @@ pub(super) fn regroup(pool: &mut Pool) {
 /// Reads diagnostics from row `start` on, and returns them with the row after the last.
 fn read_run(pool: &Pool, start: usize) -> (Vec<Diagnostic>, usize) {
     let mut run: Vec<Diagnostic> = Vec::new();
-    let (mut heading, mut strangers) = (None, 0);
+    // The rows since the last diagnostic, and the last such row of all.
+    let (mut between, mut heading) = (Vec::new(), None);
     for (index, row) in pool.rows.iter().enumerate().skip(start) {
         let text = pool.text(row);
         if row.role != Role::Line || row.is_cut || (row.hole.lines > 0 && index > start) {
             break;
         }
         let location = row.kind.is_alarm().then(|| layout::location(text)).flatten();
-        let is_detail = |last: &&mut Diagnostic| {
-            !matches!(row.kind, Kind::Verdict | Kind::Failure | Kind::Warning | Kind::Heading)
-                && last.details.end == index
-                && last.details.len() < MAX_DETAIL_ROWS
-                && layout::indent(text) > layout::indent(pool.text(&pool.rows[last.row]))
-        };
-        if let Some(location) = location.filter(|location| !location.path.is_empty() || heading.is_some()) {
-            // Between diagnostics only the name of their file may stand.
+        let is_note =
+            location.as_ref().is_some_and(|location| layout::is_note(&text[location.message.clone()]));
+        if let Some(location) =
+            location.filter(|location| !is_note && (!location.path.is_empty() || heading.is_some()))
+        {
+            // Between diagnostics may stand only progress, and lines that name the next one's file.
             let path = &text[location.path.clone()];
-            let names_file = |row| path.is_empty() || names_module(pool.text(&pool.rows[row]), path);
-            if strangers > 0 && !run.is_empty() && !heading.is_some_and(names_file) {
+            let leads_in = |&row: &usize| match path {
+                _ if pool.rows[row].kind == Kind::Progress => true,
+                [] => Some(row) == heading,
+                _ => names_module(pool.text(&pool.rows[row]), path),
+            };
+            if !run.is_empty() && !between.iter().all(leads_in) {
                 break;
             }
-            let first_row = heading.filter(|&row| strangers > 0 && names_file(row)).unwrap_or(index);
+            let first_row = between.iter().copied().rev().take_while(leads_in).last().unwrap_or(index);
             let heading = heading.filter(|_| path.is_empty());
             run.push(Diagnostic { row: index, first_row, location, heading, details: index + 1..index + 1 });
-            strangers = 0;
+            between.clear();
         } else if row.kind == Kind::Blank {
-        } else if let Some(last) = run.last_mut().filter(is_detail) {
+        } else if let Some(last) = run.last_mut().filter(|last| last.is_continued_by(pool, index, is_note)) {
             last.details.end += 1;
-        } else if strangers == 0 && !row.kind.is_error() {
-            (heading, strangers) = (Some(index), 1);
+        } else if between.len() < MAX_ROWS_BETWEEN
+            && !row.kind.is_error()
+            && (!run.is_empty() || index == start)
+        {
+            between.push(index);
+            heading = Some(index);
         } else {
             break;
         }
     }
     let end = run.last().map_or(start, |last| last.details.end);
     (run, end)
+}
+
+impl Diagnostic {
+    fn is_continued_by(&self, pool: &Pool, index: usize, is_note: bool) -> bool {
+        let indent = |index: usize| layout::indent(pool.text(&pool.rows[index]));
+        let stands_alone =
+            matches!(pool.rows[index].kind, Kind::Verdict | Kind::Failure | Kind::Warning | Kind::Heading);
+        self.details.end == index
+            && self.details.len() < MAX_DETAIL_ROWS
+            && (is_note || (!stands_alone && indent(index) > indent(self.row)))
+    }
 }
 
 /// Whether `heading` holds the name of the file at `path`, with or without its extension.
@@ -103,7 +122,8 @@ fn message_key(message: &[u8], kind: Kind) -> u64 {
     if kind.is_error() {
         return words(0, message, xxh3_64);
     }
-    message.split(|byte| b"'\"`".contains(byte)).step_by(2).fold(0, |key, part| words(key, part, shape))
+    // GCC's curly quotes both start with this byte.
+    message.split(|byte| b"'\"`\xe2".contains(byte)).step_by(2).fold(0, |key, part| words(key, part, shape))
 }
 
 fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>> {

@@ -133,7 +133,7 @@ mod tests {
     fn every_word_rule_classifies_its_example() {
         for rule in WORDS {
             let expected = match rule.meaning {
-                Signal::Error | Signal::Fatal | Signal::Status => Kind::Error,
+                Signal::Error | Signal::Fatal | Signal::Status | Signal::Method => Kind::Error,
                 Signal::Doubt | Signal::Calm => Kind::Doubt,
                 Signal::Warning => Kind::Warning,
                 Signal::Passed => Kind::Pass,
@@ -173,6 +173,10 @@ mod tests {
             ("copying src/error.rs to build/on_error/", Kind::Plain),
             ("\"GET /cart HTTP/1.1\" 200 512", Kind::Plain),
             ("src/cart.py      120     12    90%", Kind::Plain),
+            ("GET /cart took 503 ms", Kind::Plain),
+            ("CONFLICT (content): cart.py", Kind::Error),
+            ("TIMEOUT=30", Kind::Doubt),
+            ("Executed 115 of 200 (1 FAILED)", Kind::Failure),
             ("disk is 93% full", Kind::Plain),
             ("Receiving objects:  45% (9/20)", Kind::Progress),
             (" 45%|████      | 9/20 [00:01<00:01, errors=3]", Kind::Progress),

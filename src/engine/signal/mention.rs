@@ -125,7 +125,7 @@ impl<'a> Word<'a> {
         (is_countable
             && stands_alone
             && !digits.is_empty()
-            && !self.is_shouted()
+            && (!self.is_shouted() || rest.ends_with(b"("))
             && !self.after.starts_with(b": "))
         .then(|| number(digits))
     }

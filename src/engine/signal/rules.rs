@@ -21,6 +21,8 @@ pub(super) enum Signal {
     Exit,
     /// Is followed by an HTTP status.
     Status,
+    /// Starts an HTTP request, whose status stands alone in the line.
+    Method,
     /// Is part of a path or a name that belongs to a library.
     Library,
     Aside,
@@ -125,8 +127,15 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "exited with": "the child exited with 137",
     }
     Signal::Status => {
-        "http/": "\"GET /cart HTTP/1.1\" 500 12",
+        "http/": "< HTTP/1.1 500",
         "status": "method=GET status=503 took=4ms",
+    }
+    Signal::Method => {
+        "get": "GET /cart 500 3.1 ms",
+        "post": "10:02:30 | 502 | 4ms | POST \"/cart\"",
+        "put": "PUT /cart -> 503",
+        "patch": "PATCH /cart 500",
+        "delete": "DELETE /cart 500",
     }
     Signal::Library => {
         "site-packages": "  File \"/v/site-packages/flask/app.py\", line 9, in run",

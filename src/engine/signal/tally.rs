@@ -35,6 +35,7 @@ impl Words {
             Signal::Aside => self.aside |= !self.error && word.after != b" here",
             Signal::Rate => self.rate |= word.text.contains(&b'/') || !word.is_part_of_name(),
             Signal::Status => self.weigh_status(&word),
+            Signal::Method => self.weigh_request(&word),
             Signal::Error if word.is_type_name() => self.weigh_type_name(&word),
             Signal::Warning if word.is_type_name() => self.labelled_warning |= word.after.starts_with(b":"),
             _ if word.is_part_of_name() => {}
@@ -46,6 +47,11 @@ impl Words {
             }
             Signal::Fatal if self.labelled_warning && !word.is_shouted() => {}
             Signal::Fatal => self.error = true,
+            Signal::Doubt
+                if keyword.start == text_start && word.is_shouted() && !word.after.starts_with(b"=") =>
+            {
+                self.error = true
+            }
             Signal::Doubt => self.doubt = true,
             Signal::Warning => match self.count(&word) {
                 Some(0) => {}
@@ -102,10 +108,40 @@ impl Words {
         let after = after.strip_prefix(b"_code").or(after.strip_prefix(b"Code")).unwrap_or(after);
         let rest = skip(after, is_assignment);
         if leading_digits(rest) == 3 {
-            self.has_numbers = true;
-            self.status = number(&rest[..3]) as u16;
+            self.set_status(&rest[..3]);
+        }
+    }
+
+    /// An access log gives the status after the request or, failing that, before it.
+    fn weigh_request(&mut self, method: &Word) {
+        let has_target = method.after.starts_with(b" ")
+            && matches!(skip(method.after, is_assignment), [b'/', ..] | [b'h', b't', b't', b'p', ..]);
+        if method.is_shouted()
+            && has_target
+            && let Some(status) = lone_status(method.after).or_else(|| lone_status(method.before))
+        {
+            self.set_status(status);
+        }
+    }
+
+    fn set_status(&mut self, digits: &[u8]) {
+        if self.status == 0 {
+            (self.has_numbers, self.status) = (true, number(digits) as u16);
             self.error |= (500..600).contains(&self.status);
             self.doubt |= (400..500).contains(&self.status);
         }
     }
+}
+
+/// The first word of `text` that is a usual HTTP status, and has no unit after it.
+fn lone_status(text: &[u8]) -> Option<&[u8]> {
+    let mut words = text.split(|&byte| byte == b' ').peekable();
+    while let Some(word) = words.next() {
+        let is_status =
+            matches!(word, [b'2' | b'3' | b'5', b'0', b'0'..=b'8'] | [b'4', b'0'..=b'2', b'0'..=b'9']);
+        if is_status && !matches!(words.peek().copied(), Some(b"ms" | b"us" | b"bytes" | b"B" | b"KB")) {
+            return Some(word);
+        }
+    }
+    None
 }
