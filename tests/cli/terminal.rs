@@ -39,6 +39,24 @@ fn long_work_shows_a_status_line_that_is_erased_before_output() {
     live.expect(&format!(" s | {ERROR}"));
     live.send("\n");
     let (_, output) = live.finish();
-    let after_status = output.rsplit_once("\r\x1b[K").unwrap().1;
+    let after_status = output.rsplit_once("\x1b[J").unwrap().1;
     assert!(after_status.contains(ERROR) && !after_status.contains(" s | "), "{output:?}");
+}
+
+#[test]
+fn the_status_line_never_touches_the_row_of_a_prompt() {
+    let sandbox = Sandbox::new();
+    sandbox.install("ask", "echo hi; printf 'Username: ' >/dev/tty; read name </dev/tty");
+    for script in ["headroom run --idle 0 ask", "ask | headroom --idle 0"] {
+        let mut live = sandbox.start_in_terminal("sh", script);
+        live.expect(" s | hi");
+        live.send("me\n");
+        let output = live.finish().1;
+        // Each drawing saves the cursor and steps down before it writes, and then restores the cursor.
+        let mut drawings = output.split("\x1b7\x1b[B");
+        let mut at_cursor = drawings.next().unwrap().to_owned();
+        at_cursor.extend(drawings.map(|drawing| drawing.split_once("\x1b8").unwrap().1));
+        assert!(at_cursor.contains("Username: ") && !at_cursor.contains(" s | "), "{output:?}");
+        assert!(!at_cursor.replace("\r\n", "").contains('\r'), "{output:?}");
+    }
 }

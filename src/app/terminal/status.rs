@@ -1,4 +1,7 @@
 //! The one live line on stderr that shows long work going on.
+//!
+//! The producer may ask a question on `/dev/tty`, which we never see. So the line is drawn below the
+//! cursor, the cursor is put back, and nothing before it is ever erased.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -10,6 +13,11 @@ const FIRST_DRAW: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const MAX_TAIL_BYTES: usize = 1024;
 const MAX_GRAPHEMES: usize = 200;
+const ERASE_FROM_CURSOR: &str = "\x1b[J";
+/// Scrolls if the cursor is on the last row, saves its place and goes to the start of the next row.
+/// With wrapping off, the terminal cuts the line at its own width.
+const GO_BELOW: &str = "\x1bD\x1b[A\x1b7\x1b[B\r\x1b[?7l";
+const GO_BACK: &str = "\x1b[?7h\x1b8";
 
 pub struct StatusLine {
     started: Instant,
@@ -49,9 +57,8 @@ impl StatusLine {
         let latest = frames.find(|frame| !frame.is_empty()).unwrap_or_default();
         let (lines, seconds) = (grouped(self.lines), self.started.elapsed().as_secs());
         let (dim, plain) = if self.dimmed { ("\x1b[2m", "\x1b[22m") } else { ("", "") };
-        // With wrapping off, the terminal cuts the line at its own width.
-        self.visible =
-            draw(&format!("\x1b[?7l{dim}headroom: {lines} lines, {seconds} s | {latest}{plain}\x1b[?7h\r"));
+        self.visible |=
+            draw(&format!("{GO_BELOW}{dim}headroom: {lines} lines, {seconds} s | {latest}{plain}{GO_BACK}"));
     }
 
     pub fn erase(&mut self) {
@@ -67,7 +74,8 @@ impl Drop for StatusLine {
     }
 }
 
-/// Replaces the cursor's line, unless that may hold a password prompt or another job's text.
+/// Replaces what follows the cursor, unless a password prompt or another job has the terminal.
 fn draw(text: &str) -> bool {
-    unix::terminal_is_ours() && io::stderr().write_all(format!("\r\x1b[K{text}").as_bytes()).is_ok()
+    unix::terminal_is_ours()
+        && io::stderr().write_all(format!("{ERASE_FROM_CURSOR}{text}").as_bytes()).is_ok()
 }
