@@ -1,40 +1,7 @@
 //! Finds the program that a command really runs, behind `env`, `sudo`, `uv run` and their like.
 
-/// A launcher's words, its options that take a value, and how many operands of its own follow.
-type Launcher = (&'static [&'static str], &'static str, usize);
-
-const UV_VALUES: &str = "--with --with-requirements --with-editable --python -p --project --directory --package \
-    --extra --group --env-file --from --index";
-const CONTAINER_VALUES: &str = "-e --env --env-file -u --user -w --workdir";
-
-const LAUNCHERS: &[Launcher] = &[
-    (&["env"], "-u --unset -C --chdir", 0),
-    (&["command"], "", 0),
-    (&["builtin"], "", 0),
-    (&["exec"], "-a", 0),
-    (&["sudo"], "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U", 0),
-    (&["doas"], "-u -C", 0),
-    (&["time"], "-f --format -o --output", 0),
-    (&["timeout"], "-k --kill-after -s --signal", 1),
-    (&["nice"], "-n --adjustment", 0),
-    (&["nohup"], "", 0),
-    (&["stdbuf"], "-i -o -e", 0),
-    (&["uv", "run"], UV_VALUES, 0),
-    (&["uvx"], UV_VALUES, 0),
-    (&["poetry", "run"], "", 0),
-    (&["pipenv", "run"], "", 0),
-    (&["pdm", "run"], "", 0),
-    (&["bundle", "exec"], "", 0),
-    (&["npx"], "-p --package -w --workspace -c --call", 0),
-    (&["bunx"], "-p --package", 0),
-    (&["npm", "exec"], "--package -w --workspace -c --call", 0),
-    (&["pnpm", "exec"], "", 0),
-    (&["pnpm", "dlx"], "--package", 0),
-    (&["yarn", "dlx"], "-p --package", 0),
-    (&["docker", "exec"], CONTAINER_VALUES, 1),
-    (&["podman", "exec"], CONTAINER_VALUES, 1),
-    (&["kubectl", "exec"], "-n --namespace -c --container", 1),
-];
+use super::launchers::LAUNCHERS;
+use super::tools;
 
 /// Shell words that stand before a command.
 const KEYWORDS: &str = "! { } if then elif else fi while until do done esac";
@@ -50,42 +17,59 @@ pub struct Invocation<'a> {
     pub arguments: &'a [String],
     /// A launcher was asked to attach a terminal.
     pub wants_terminal: bool,
+    /// The launcher whose unknown option leaves it open whether `program` is only an argument.
+    guessed_behind: Option<&'a str>,
 }
 
 impl<'a> Invocation<'a> {
     pub fn find(words: &'a [String]) -> Option<Self> {
-        let mut invocation = Self::at(words, false)?;
+        let mut invocation = Self::at(words)?;
         while let Some(launched) = invocation.launched() {
             invocation = launched;
         }
         Some(invocation)
     }
 
-    fn at(words: &'a [String], wants_terminal: bool) -> Option<Self> {
+    /// The name to use in a label instead of `program`, where that may be an argument.
+    pub fn stand_in(&self) -> Option<&'a str> {
+        self.guessed_behind.filter(|_| !self.is_known())
+    }
+
+    fn is_known(&self) -> bool {
+        tools::is_known(self.program) || LAUNCHERS.iter().any(|launcher| launcher.is_named(self.program))
+    }
+
+    fn at(words: &'a [String]) -> Option<Self> {
         let start = words.iter().position(|word| !is_assignment(word) && !lists(KEYWORDS, word))?;
         let name = words[start].rsplit('/').next()?;
-        Some(Self { program: name.split('@').next()?, arguments: &words[start + 1..], wants_terminal })
+        Some(Self {
+            program: name.split('@').next()?,
+            arguments: &words[start + 1..],
+            wants_terminal: false,
+            guessed_behind: None,
+        })
     }
 
     fn launched(&self) -> Option<Self> {
         if self.program.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.') == "python" {
             let options = self.arguments.iter().take_while(|word| word.starts_with('-'));
             let module = options.into_iter().position(|option| option == "-m")? + 1;
-            return Self::at(&self.arguments[module..], self.wants_terminal);
+            let Self { program, arguments, .. } = Self::at(&self.arguments[module..])?;
+            return Some(Self { program, arguments, ..*self });
         }
         if self.program == "command" && self.arguments.first().is_some_and(|option| lists("-v -V", option)) {
             return None;
         }
-        let (words, values, operands) = LAUNCHERS.iter().find(|(words, ..)| {
-            words[0] == self.program
-                && words.get(1).is_none_or(|word| self.arguments.first().is_some_and(|first| first == word))
-        })?;
-        let mut rest = skip_options(&self.arguments[words.len() - 1..], values);
-        if *operands > 0 {
-            rest = skip_options(rest.get(*operands..)?, values);
-        }
-        let own = &self.arguments[..self.arguments.len() - rest.len()];
-        Self::at(rest, self.wants_terminal || own.iter().any(|option| lists("-it -ti -t --tty", option)))
+        let starts =
+            LAUNCHERS.iter().find(|launcher| launcher.is_named(self.program))?.starts(self.arguments);
+        let readings = || starts.indexes.iter().filter_map(|&start| Self::at(&self.arguments[start..]));
+        let launched = readings().find(Self::is_known).or_else(|| readings().next())?;
+        let own = &self.arguments[..self.arguments.len() - launched.arguments.len()];
+        Some(Self {
+            wants_terminal: self.wants_terminal || own.iter().any(|option| lists("-it -ti -t --tty", option)),
+            guessed_behind: self.guessed_behind.or((!starts.are_certain).then_some(self.program)),
+            ..launched
+        })
     }
 
     /// The script of `bash -c SCRIPT`.
@@ -118,8 +102,7 @@ pub fn skip_options<'a>(mut words: &'a [String], with_values: &str) -> &'a [Stri
     words
 }
 
+/// `env` takes any name, such as `log.dir=/a`.
 fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| {
-        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_+".contains(&byte))
-    })
+    word.split_once('=').is_some_and(|(name, _)| !name.contains('/'))
 }

@@ -5,6 +5,7 @@
 //! so it never holds an argument.
 
 mod invocation;
+mod launchers;
 mod secrets;
 mod shell;
 mod tools;

@@ -36,6 +36,31 @@ fn labels_see_through_launchers_and_hold_no_argument() {
 }
 
 #[test]
+fn the_value_of_an_unknown_option_is_never_the_label() {
+    for (line, label) in [
+        ("npx --otp SECRET foo", "npx"),
+        ("npx --registry https://h/SECRET foo", "npx"),
+        ("npx --odd foo SECRET", "npx"),
+        ("npx --odd foo time SECRET", "npx"),
+        ("npx --loglevel error jest", "jest"),
+        ("npx --otp=SECRET -y foo", "foo"),
+        ("uv run --extra-index-url https://h/SECRET pytest", "pytest"),
+        ("uv run --no-group test --no-dev pytest", "pytest"),
+        ("sudo -Eu SECRET foo", "sudo"),
+        ("env --argv0 SECRET foo", "env"),
+        ("env log.dir=/SECRET foo", "foo"),
+        ("time -ao SECRET foo", "time"),
+        ("timeout -vk 1 5 foo", "timeout"),
+        ("poetry run -C SECRET foo", "poetry"),
+        ("kubectl exec --context a SECRET -- foo", "kubectl"),
+        ("pnpm --filter SECRET test", "pnpm test"),
+    ] {
+        assert_eq!(Class::of_command_line(line).label, label, "{line}");
+    }
+    assert!(!Class::of_command_line("env --argv0 a foo").secret);
+}
+
+#[test]
 fn wrappers_shrink_only_routine_work() {
     let routine = [
         "cargo test",

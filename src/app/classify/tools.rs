@@ -108,7 +108,7 @@ pub fn usual_programs() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn usage(invocation: &Invocation) -> Usage {
-    let Invocation { program, arguments, wants_terminal } = *invocation;
+    let Invocation { program, arguments, wants_terminal, .. } = *invocation;
     let tool = TOOLS.iter().find(|tool| lists(tool.names, program)).unwrap_or(&TOOL);
     let mut rest = skip_options(arguments, tool.values);
     // `make V=1 test`
@@ -131,6 +131,7 @@ pub fn usage(invocation: &Invocation) -> Usage {
         || (lists(PROMPTS, program) && (invocation.operands().next().is_none() || invocation.has_any("-i")))
         || (lists("tail journalctl", program) || subcommand == "logs") && invocation.has_any("-f -F");
     let shrinks = !left_alone && does_routine_work(tool, program, rest);
+    let label = invocation.stand_in().map_or(label, str::to_owned);
     Usage { label, shrinks, shrinks_when_named: shrinks || (!left_alone && tool.shrunk.is_empty()) }
 }
 
@@ -158,6 +159,12 @@ fn does_routine_work(tool: &Tool, program: &str, words: &[String]) -> bool {
 fn is_plain_name(program: &str) -> bool {
     (1..=MAX_PROGRAM_BYTES).contains(&program.len())
         && program.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte))
+}
+
+/// Whether our tables name `program`. Words such as `test` and `set` are as likely an option's value.
+pub fn is_known(program: &str) -> bool {
+    let others = [INTERACTIVE_PROGRAMS, PROMPTS, FILE_PRINTERS, "printenv headroom grep rg sed awk jq"];
+    TOOLS.iter().map(|tool| tool.names).chain(others).any(|names| lists(names, program))
 }
 
 /// Whether `program` prepares for other commands and prints next to nothing.
