@@ -28,7 +28,14 @@ pub struct Class {
     /// Its output is our own, as of `headroom show` or `make | headroom`.
     pub is_headroom: bool,
     /// Its output is a range that the caller chose, as of `sed -n 10,50p` or `tail` of a file.
+    /// Commands that only look at files may be joined to it.
     pub chosen_range: bool,
+    /// It holds a `headroom show`.
+    shows_original: bool,
+    /// It holds a build, test or install, piped or not.
+    builds: bool,
+    /// It only looks at files, as `wc` and `git status` do.
+    only_looks: bool,
 }
 
 impl Class {
@@ -65,14 +72,22 @@ impl Class {
             return Self { label: setup_label.unwrap_or_default(), secret, ..Self::default() };
         };
         let all = |holds: fn(&Self) -> bool| classes.iter().all(holds);
+        let any = |holds: fn(&Self) -> bool| classes.iter().any(holds);
         let is_headroom = all(|class| class.is_headroom);
+        let (shows_original, builds) = (any(|class| class.shows_original), any(|class| class.builds));
+        // Joined output cannot be told apart. A build's log outweighs the range, and is still shrunk.
+        let range_leads = any(|class| class.chosen_range)
+            && all(|class| class.chosen_range || class.is_headroom || class.only_looks);
         Self {
             label: main.label.clone(),
             shrinks: all(|class| class.shrinks) && !secret,
             shrinks_when_named: all(|class| class.shrinks_when_named) && !secret,
             secret,
             is_headroom,
-            chosen_range: !is_headroom && all(|class| class.chosen_range || class.is_headroom),
+            chosen_range: !is_headroom && (range_leads || (shows_original && !builds)),
+            shows_original,
+            builds,
+            only_looks: all(|class| class.only_looks),
         }
     }
 
@@ -90,6 +105,9 @@ impl Class {
             secret: classes.iter().any(|class| class.secret),
             is_headroom: classes.iter().any(|class| class.is_headroom),
             chosen_range: classes[0].chosen_range || later.iter().any(cuts),
+            shows_original: classes[0].shows_original,
+            builds: classes[0].builds,
+            only_looks: classes[0].only_looks,
         }
     }
 
@@ -100,6 +118,7 @@ impl Class {
             return Self::of_pipelines(&shell::split(script), depth + 1);
         }
         let usage = tools::usage(invocation);
+        let only_looks = tools::only_looks(&usage.label);
         let is_headroom = invocation.program == "headroom";
         Self {
             label: usage.label,
@@ -108,6 +127,9 @@ impl Class {
             secret: secrets::prints_secrets(invocation),
             is_headroom,
             chosen_range: tools::selects_lines(invocation) || tools::takes_an_end(invocation),
+            shows_original: is_headroom && invocation.operands().next() == Some("show"),
+            builds: usage.shrinks,
+            only_looks,
         }
     }
 }

@@ -165,6 +165,24 @@ fn our_own_output_and_chosen_ranges_are_recognised() {
 }
 
 #[test]
+fn a_range_passes_when_joined_to_anything_but_a_log() {
+    let whole = [
+        "git status --short && headroom show 0123456789ab 1-300",
+        "headroom show 0123456789ab; ./status.sh",
+        "wc -l log && sed -n 1,300p log",
+        "bash -lc 'git log | head -3; rg -n x a; tail -200 a'",
+    ];
+    let shrunk = [
+        "cargo test | tail -300",
+        "sed -n 1,5p f; cargo build",
+        "head -5 f; ./suite.sh",
+        "headroom show 0123456789ab 1-3; cargo test 2>&1 | cat",
+        "wc -l log; cat log",
+    ];
+    check(Class::passes_whole, &whole, &shrunk);
+}
+
+#[test]
 fn a_huge_script_is_classified_by_its_start() {
     assert_eq!(Class::of_command_line(&"make; ".repeat(100_000)).label, "make");
     assert_eq!(shell::split(&"make; ".repeat(100_000)).len(), 20_000);

@@ -93,6 +93,9 @@ const PROMPTS: &str = "python python3 node ruby irb sh bash zsh fish psql mysql 
 const SETUP_PROGRAMS: &str = "cd pushd popd export unset set source . echo printf true false : test [ [[ sleep mkdir \
     for case exit wait trap umask";
 const FILE_PRINTERS: &str = "cat bat nl tac head tail less more sort uniq cut tr strings xxd od base64 diff";
+const LOOKERS: &str = "wc ls tree find fd stat file du df pwd date which type command basename dirname realpath \
+    readlink grep egrep rg sed awk jq yq cmp md5sum sha256sum whoami uname";
+const GIT_LOOKERS: &str = "status diff log show branch blame grep ls-files rev-parse remote";
 const MAX_PROGRAM_BYTES: usize = 32;
 
 pub struct Usage {
@@ -174,6 +177,13 @@ pub fn is_setup(program: &str) -> bool {
 
 pub fn prints_files(program: &str) -> bool {
     lists(FILE_PRINTERS, program)
+}
+
+/// Whether the command with this label reports on files, rather than doing work that has a log.
+pub fn only_looks(label: &str) -> bool {
+    lists(LOOKERS, label)
+        || prints_files(label)
+        || label.strip_prefix("git ").is_some_and(|task| lists(GIT_LOOKERS, task))
 }
 
 pub fn takes_an_end(invocation: &Invocation) -> bool {
