@@ -134,3 +134,19 @@ fn an_odd_path_stays_text_and_a_removed_binary_breaks_nothing() {
         assert!(output.contains(MARKER) && output.ends_with(&build_log("a")), "{}", shell.name);
     }
 }
+
+#[test]
+fn a_mistake_in_the_settings_costs_only_a_warning() {
+    for shell in shells() {
+        let check = |body: &str, cause: &str| {
+            let output = shell.on_terminal("", &format!("{body}; echo status $?")).replace('\r', "");
+            let (warning, rest) = output.split_once("   Compiling").unwrap();
+            assert!(warning.contains("warning") && warning.contains(cause), "{}: {warning}", shell.name);
+            assert!(rest.lines().count() > 2000 && rest.ends_with("status 7\n"), "{}", shell.name);
+        };
+        check("HEADROOM_IDLE=soon cargo test", "HEADROOM_IDLE");
+        shell.sandbox.write(".config/headroom/config.toml", "treshold = 1");
+        check("cargo test", "config.toml:1");
+        shell.sandbox.headroom(&["run", "cargo", "test"]).assert().code(2).stdout("");
+    }
+}

@@ -50,7 +50,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !shrinks || config::is_disabled() {
         return Ok(cannot_start(program, &unix::exec(&args.command, args.wrapper.is_none())));
     }
-    let settings = Settings::load(&args.flags)?;
+    let settings = match Settings::load(&args.flags) {
+        // The user asked for the command, not for us.
+        Err(mistake) if args.wrapper.is_some() => {
+            note(format_args!("warning: {program} runs unshrunk: {mistake}"));
+            return Ok(cannot_start(program, &unix::exec(&args.command, false)));
+        }
+        settings => settings?,
+    };
     let mut command = match RunningCommand::spawn(&args.command) {
         Ok(command) => command,
         Err(error) => return Ok(cannot_start(program, &error)),
