@@ -123,3 +123,14 @@ fn secrets_pass_whole_and_arguments_are_never_recorded() {
     let ledger = sandbox.read(".local/state/headroom/ledger-v1.jsonl");
     assert!(contains("\"git commit\"").and(contains("secret").not()).eval(&ledger), "{ledger}");
 }
+
+#[test]
+fn secrets_from_a_container_or_another_machine_are_not_stored() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", build_log("a"));
+    for command in [&["docker", "compose", "exec", "web", "env"][..], &["ssh", "h", "cat .env"]] {
+        sandbox.install(command[0], "cat log");
+        sandbox.headroom(&["run", "--"]).args(command).assert().success().stdout(build_log("a"));
+    }
+    assert!(!sandbox.store_folder().exists());
+}

@@ -50,6 +50,17 @@ pub const LAUNCHERS: &[Launcher] = &[
         flags: CONTAINER_FLAGS },
 ];
 
+/// These keep their own label and treatment, as what follows may be arguments for an image's entry
+/// point. They are seen through only to find secrets.
+#[rustfmt::skip]
+pub const REMOTE_LAUNCHERS: &[Launcher] = &[
+    Launcher { names: "ssh", steps: &["*"], values: "-p -i -l -o -F -J", flags: "-t -T -q -n -A" },
+    Launcher { names: "docker podman docker-compose podman-compose", steps: &["run exec", "*"],
+        values: CONTAINER_VALUES, flags: CONTAINER_FLAGS },
+    Launcher { names: "docker podman", steps: &["compose container", "run exec", "*"],
+        values: CONTAINER_VALUES, flags: CONTAINER_FLAGS },
+];
+
 /// Further readings of a command with many unknown options are not looked at.
 const MAX_READINGS: usize = 4;
 

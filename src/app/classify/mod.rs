@@ -55,7 +55,7 @@ impl Class {
     }
 
     fn of_pipelines(pipelines: &[shell::Pipeline], depth: usize) -> Self {
-        let (mut secret, mut setup_label) = (false, None);
+        let (mut secret, mut setup_label) = (secrets::prints_secret_variable(pipelines), None);
         let mut classes = Vec::new();
         for pipeline in pipelines {
             let stages: Vec<_> = pipeline.iter().filter_map(|words| Invocation::find(words)).collect();
@@ -118,13 +118,15 @@ impl Class {
             return Self::of_pipelines(&shell::split(script), depth + 1);
         }
         let usage = tools::usage(invocation);
+        let is_secret = |script: &Vec<_>| Self::of_pipelines(script, depth + 1).secret;
         let only_looks = tools::only_looks(&usage.label);
         let is_headroom = invocation.program == "headroom";
         Self {
             label: usage.label,
             shrinks: usage.shrinks,
             shrinks_when_named: usage.shrinks_when_named && !is_headroom,
-            secret: secrets::prints_secrets(invocation),
+            secret: secrets::prints_secrets(invocation)
+                || (depth < MAX_DEPTH && secrets::relayed_scripts(invocation).iter().any(is_secret)),
             is_headroom,
             chosen_range: tools::selects_lines(invocation) || tools::takes_an_end(invocation),
             shows_original: is_headroom && invocation.operands().next() == Some("show"),

@@ -1,6 +1,10 @@
 //! Commands and files whose output is plainly secret.
 
+use std::collections::BTreeSet;
+
 use super::invocation::{Invocation, lists};
+use super::launchers::REMOTE_LAUNCHERS;
+use super::shell::{self, Pipeline};
 use super::tools::prints_files;
 
 const SECRET_NAMES: &str = ".env .envrc .netrc .npmrc .pypirc .pgpass .git-credentials .htpasswd .vault-token \
@@ -53,4 +57,48 @@ pub fn prints_secrets(invocation: &Invocation) -> bool {
             .iter()
             .any(|(tool, words)| *tool == program && words.iter().all(|word| invocation.has_any(word))),
     }
+}
+
+/// The scripts whose output `invocation` passes on: on another machine, in a container or by `echo`.
+pub fn relayed_scripts(invocation: &Invocation) -> Vec<Vec<Pipeline>> {
+    let Invocation { program, arguments, .. } = *invocation;
+    if lists("echo printf", program) {
+        let scripts = arguments.iter().flat_map(|word| shell::substitutions(word));
+        return scripts.map(|script| shell::split(&script)).collect();
+    }
+    let launchers = REMOTE_LAUNCHERS.iter().filter(|launcher| launcher.is_named(program));
+    let commands =
+        launchers.flat_map(|launcher| launcher.starts(arguments).indexes).map(|start| &arguments[start..]);
+    // ssh joins its words, and hands them to a shell.
+    commands
+        .map(
+            |words| {
+                if program == "ssh" { shell::split(&words.join(" ")) } else { vec![vec![words.to_vec()]] }
+            },
+        )
+        .collect()
+}
+
+/// Whether a secret file is printed by way of a variable, as in `for f in .env*; do cat $f; done`.
+pub fn prints_secret_variable(pipelines: &[Pipeline]) -> bool {
+    // At most one name for each word of the script.
+    let mut holders = BTreeSet::new();
+    pipelines.iter().flatten().any(|words| {
+        let assignments = words.iter().filter_map(|word| word.split_once('='));
+        holders.extend(assignments.filter(|(_, value)| is_secret_file(value)).map(|(name, _)| name));
+        if let Some(Invocation { program: "for", arguments: [name, items @ ..], .. }) =
+            Invocation::find(words)
+            && items.iter().any(|item| is_secret_file(item))
+        {
+            holders.insert(name);
+        }
+        let is_holder = |word: &String| {
+            word.rsplit_once('$').is_some_and(|(_, name)| holders.contains(name.trim_matches(['{', '}'])))
+        };
+        words.iter().any(is_holder) && {
+            let expanded: Vec<_> =
+                words.iter().map(|word| if is_holder(word) { ".env" } else { word }.to_owned()).collect();
+            Invocation::find(&expanded).is_some_and(|invocation| prints_secrets(&invocation))
+        }
+    })
 }

@@ -21,6 +21,22 @@ pub fn split(line: &str) -> Vec<Pipeline> {
     splitter.pipelines
 }
 
+/// The scripts of the outermost command substitutions in `word`.
+pub fn substitutions(word: &str) -> Vec<String> {
+    let (mut rest, mut scripts) = (word.chars().peekable(), Vec::new());
+    while let Some(character) = rest.next().filter(|_| scripts.len() < MAX_WORDS) {
+        if character == '`' {
+            scripts.push(rest.by_ref().take_while(|&next| next != '`').collect());
+        } else if character == '$' && rest.peek() == Some(&'(') {
+            let mut script = String::new();
+            copy_parenthesised(&mut rest, &mut script);
+            // `$(<file)` is short for `$(cat file)`.
+            scripts.push(script.strip_prefix("(<").map(|file| format!("(cat {file}")).unwrap_or(script));
+        }
+    }
+    scripts
+}
+
 /// What the next word is for.
 #[derive(Default)]
 enum Role {
@@ -58,11 +74,14 @@ impl Splitter {
                 Some('\n') | None => {}
                 Some(escaped) => self.word().push(escaped),
             },
-            '\'' | '`' => self.word().extend(rest.take_while(|&next| next != character)),
+            '`' => {
+                let script: String = rest.take_while(|&next| next != '`').collect();
+                self.word().push_str(&format!("$({script})"));
+            }
+            '\'' => self.word().extend(rest.take_while(|&next| next != character)),
             '"' => copy_double_quoted(rest, self.word()),
-            '$' | '<' | '>' if rest.peek() == Some(&'(') => copy_parenthesised(rest, self.word()),
-            // The items of `name=(a b)` are no command.
-            '=' if rest.peek() == Some(&'(') => {
+            // The items of `name=(a b)` are no command either.
+            '$' | '<' | '>' | '=' if rest.peek() == Some(&'(') => {
                 self.word().push(character);
                 copy_parenthesised(rest, self.word());
             }
@@ -131,7 +150,10 @@ fn copy_double_quoted(rest: &mut Peekable<Chars>, word: &mut String) {
     while let Some(character) = rest.next().filter(|&character| character != '"') {
         match character {
             '\\' => word.push(rest.next_if(|next| "\"\\$`".contains(*next)).unwrap_or('\\')),
-            '$' if rest.peek() == Some(&'(') => copy_parenthesised(rest, word),
+            '$' if rest.peek() == Some(&'(') => {
+                word.push(character);
+                copy_parenthesised(rest, word);
+            }
             _ => word.push(character),
         }
     }

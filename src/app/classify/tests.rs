@@ -142,6 +142,34 @@ fn secrets_are_recognised() {
 }
 
 #[test]
+fn secrets_are_recognised_at_one_remove() {
+    let secret = [
+        "docker compose exec web env",
+        "docker compose -f a.yml exec -T web cat .env",
+        "docker-compose exec web printenv",
+        "docker run --rm -v a:/a --name n --network host --init img env",
+        "kubectl -n prod exec pod -- env",
+        "ssh h cat .env",
+        "ssh -p 22 h 'cd app && env | sort'",
+        r#"echo "$(cat .env)""#,
+        "echo `printenv`",
+        "printf %s $(<.env)",
+        "for f in .env*; do cat $f; done",
+        r#"f=app/.env; grep KEY "${f}""#,
+    ];
+    let harmless = [
+        "docker run --env-file .env img make",
+        "docker compose exec web env A=1 make",
+        "ssh -i a.pem h make",
+        "export $(cat .env | xargs) && make",
+        "echo 'set up (env)' $(date); make",
+        "for f in .env*; do source $f; done; cat log",
+    ];
+    check(|class| class.secret, &secret, &harmless);
+    assert_eq!(Class::of_command_line("docker run img SECRET").label, "docker run");
+}
+
+#[test]
 fn our_own_output_and_chosen_ranges_are_recognised() {
     let ours = [
         "headroom show 0123456789ab | grep x",
