@@ -24,6 +24,11 @@ fn secrets_ranges_and_dialogue_are_neither_changed_nor_stored() {
         ("shell", json!({ "command": ["bash", "-lc", "headroom show 0123456789ab"] })),
         ("read", json!({ "filePath": "/home/dev/.ssh/id_ed25519" })),
         ("Grep", json!({ "pattern": "KEY", "path": ".env.local" })),
+        (
+            "str_replace_based_edit_tool",
+            json!({ "command": "view", "path": "a.log", "view_range": [1, 2001] }),
+        ),
+        ("str_replace_editor", json!({ "command": "view", "path": "a.log", "view_range": [1, -1] })),
         ("WebFetch", json!({})),
         ("Skill", json!({})),
         ("task", json!({})),

@@ -26,7 +26,7 @@ pub enum Role {
 /// Names are in lower case, without `_` and `-`.
 const ROLES: &[(Role, &str)] = &[
     (Role::Shell, "bash shell powershell execcommand shellcommand localshell runshellcommand writestdin"),
-    (Role::Read, "read readfile view"),
+    (Role::Read, "read readfile view strreplacebasededittool strreplaceeditor"),
     (Role::Search, "grep grepfiles"),
     (Role::List, "glob find ls list listdir"),
     (
