@@ -58,6 +58,9 @@ fn settings_keep_their_comments_and_are_restored_byte_for_byte() {
     for settings in [
         "",
         "{}",
+        "{ }",
+        "{ \"theme\": \"é\" }",
+        "{\"plugin\": [ \"a\", ], }",
         "// mine\n{\"plugin\":[]}",
         "\u{feff}{\r\n\t// mine\r\n\t\"theme\": \"nord\", /* mine */\r\n}\r\n",
         "{\n  \"plugin\": [\n    [\"other\", {\"a\": 1.50}] // mine\n  ]\n}\n",
@@ -125,4 +128,23 @@ fn a_moved_config_folder_is_followed_and_an_odd_path_stays_text() {
     let mut install = sandbox.headroom(&["install", "pi"]);
     install.env("PATH", odd).env("PI_CODING_AGENT_DIR", "~/moved").assert().success();
     assert!(sandbox.read("moved/extensions/headroom/hook.ts").contains(r#"/a \"b\" \\ ${c}/headroom";"#));
+}
+
+#[test]
+fn a_receipt_holds_nothing_of_the_settings_and_an_old_one_is_cleared() {
+    let (sandbox, settings) = (Sandbox::new(), "{\"key\": \"SECRET\"} // SECRET\n");
+    let receipt = ".opencode/plugins/headroom/receipt.json";
+    let run = |command| sandbox.headroom(&[command, "opencode", "--project"]).assert().success();
+    sandbox.write(".opencode/tui.json", settings);
+    run("install");
+    let current = sandbox.read(receipt);
+    assert!(current.contains("tui.json") && !current.contains("SECRET"), "{current}");
+
+    let old =
+        serde_json::json!({ "v": 1, "binary": "headroom", "new_folders": 2, "settings_before": settings });
+    sandbox.write(receipt, old.to_string());
+    run("install");
+    assert_eq!(sandbox.read(receipt), current);
+    run("uninstall");
+    assert_eq!(sandbox.read(".opencode/tui.json"), settings);
 }

@@ -1,12 +1,14 @@
 //! Installs and removes adapters.
 //!
-//! A receipt in the adapter's folder marks its files as ours, and records what was there before.
+//! A receipt in the adapter's folder marks its files as ours, and records what the install added.
 
 mod change;
 mod host;
+mod insertion;
 mod plugin_list;
 mod round_trip;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -16,19 +18,25 @@ use serde::{Deserialize, Serialize};
 pub use self::change::Change;
 use self::change::read;
 pub use self::host::{Host, Scope};
+use self::insertion::Insertion;
 pub use self::round_trip::round_trip;
 
 const PROGRAM: &str = "headroom";
-const RECEIPT_VERSION: u32 = 1;
+const SETTINGS_NAMES: [&str; 2] = ["tui.json", "tui.jsonc"];
+const RECEIPT_VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Receipt {
     v: u32,
     /// What the adapter starts.
     pub binary: String,
     /// How many folders the install made, counted upward from the adapter's.
     new_folders: usize,
-    /// The text of `tui.json` before the install, if there was one.
+    /// By the name of the settings file.
+    #[serde(default)]
+    insertions: BTreeMap<String, Insertion>,
+    /// In version 1 only: the text of `tui.json` before the install, if there was one.
+    #[serde(skip_serializing)]
     settings_before: Option<String>,
 }
 
@@ -51,8 +59,17 @@ impl Adapter {
     /// `None` if it is not installed.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         let path = self.receipt_path();
-        let receipt = read(&path)?.map(|text| serde_json::from_str(&text)).transpose();
-        receipt.with_context(|| format!("{} is damaged; delete the adapter's files", path.display()))
+        let Some(text) = read(&path)? else { return Ok(None) };
+        let mut receipt: Receipt = serde_json::from_str(&text)
+            .with_context(|| format!("{} is damaged; delete the adapter's files", path.display()))?;
+        if let Some(plugin) = self.host.layout().interface_plugin.filter(|_| receipt.v == 1) {
+            let before = receipt.settings_before.take();
+            let after = plugin_list::with(before.as_deref().unwrap_or_default(), plugin)?;
+            receipt
+                .insertions
+                .insert(self.settings_name().to_owned(), Insertion::between(before.as_deref(), &after));
+        }
+        Ok(Some(receipt))
     }
 
     /// What a new install starts. A project's files may be shared, so they name no path of this machine.
@@ -77,15 +94,20 @@ impl Adapter {
             }
             wanted.push((path, Some(naming_binary(source, binary)?)));
         }
-        let settings = layout.interface_plugin.map(|_| read(&self.settings_path())).transpose()?.flatten();
-        if let Some(plugin) = layout.interface_plugin {
-            let edited = plugin_list::with(settings.as_deref().unwrap_or_default(), plugin);
-            wanted.push((self.settings_path(), Some(edited.with_context(|| self.cannot_edit())?)));
-        }
         let new_folders = self.folder().ancestors().take_while(|folder| !folder.exists()).count();
-        let fresh =
-            Receipt { v: RECEIPT_VERSION, binary: String::new(), new_folders, settings_before: settings };
-        let receipt = Receipt { binary: binary.to_owned(), ..earlier.unwrap_or(fresh) };
+        let earlier = earlier.unwrap_or(Receipt { new_folders, ..Receipt::default() });
+        let mut receipt = Receipt { v: RECEIPT_VERSION, binary: binary.to_owned(), ..earlier };
+        if let Some(plugin) = layout.interface_plugin {
+            let name = self.settings_name();
+            let path = self.config_folder.join(name);
+            let before = read(&path)?;
+            let after = plugin_list::with(before.as_deref().unwrap_or_default(), plugin)
+                .with_context(|| cannot_edit(&path))?;
+            if before.as_ref() != Some(&after) {
+                receipt.insertions.insert(name.to_owned(), Insertion::between(before.as_deref(), &after));
+                wanted.push((path, Some(after)));
+            }
+        }
         wanted.insert(0, (self.receipt_path(), Some(serde_json::to_string_pretty(&receipt)? + "\n")));
         changes_toward(wanted)
     }
@@ -93,15 +115,13 @@ impl Adapter {
     pub fn plan_uninstall(&self, receipt: &Receipt) -> Result<Vec<Change>> {
         let layout = self.host.layout();
         let mut wanted = Vec::new();
-        if let Some(plugin) = layout.interface_plugin
-            && let Some(settings) = read(&self.settings_path())?
-        {
-            let before = &receipt.settings_before;
-            let as_installed = plugin_list::with(before.as_deref().unwrap_or_default(), plugin).ok();
-            let restored =
-                if as_installed.as_ref() == Some(&settings) { before.clone() } else { Some(settings) };
-            let restored = restored.map(|text| plugin_list::without(&text, plugin)).transpose();
-            wanted.push((self.settings_path(), restored.with_context(|| self.cannot_edit())?));
+        if let Some(plugin) = layout.interface_plugin {
+            let name = self.settings_name();
+            let path = self.config_folder.join(name);
+            if let Some(text) = read(&path)? {
+                let restored = restored(&text, plugin, receipt.insertions.get(name));
+                wanted.push((path.clone(), restored.with_context(|| cannot_edit(&path))?));
+            }
         }
         wanted.extend(layout.files.iter().rev().map(|(name, _)| (self.config_folder.join(name), None)));
         wanted.push((self.receipt_path(), None));
@@ -126,14 +146,22 @@ impl Adapter {
         self.folder().join("receipt.json")
     }
 
-    fn settings_path(&self) -> PathBuf {
-        let commented = self.config_folder.join("tui.jsonc");
-        if commented.exists() { commented } else { self.config_folder.join("tui.json") }
+    fn settings_name(&self) -> &'static str {
+        let [plain, commented] = SETTINGS_NAMES;
+        if self.config_folder.join(commented).exists() { commented } else { plain }
     }
+}
 
-    fn cannot_edit(&self) -> String {
-        format!("nothing was changed; correct {} first", self.settings_path().display())
+/// Settings without `plugin`, or `None` for no file.
+fn restored(text: &str, plugin: &str, insertion: Option<&Insertion>) -> Result<Option<String>> {
+    match insertion.and_then(|insertion| insertion.undo(text)) {
+        Some(before) => Ok(before),
+        None => plugin_list::without(text, plugin).map(Some),
     }
+}
+
+fn cannot_edit(path: &Path) -> String {
+    format!("nothing was changed; correct {} first", path.display())
 }
 
 fn changes_toward(wanted: Vec<(PathBuf, Option<String>)>) -> Result<Vec<Change>> {
