@@ -148,3 +148,27 @@ fn a_receipt_holds_nothing_of_the_settings_and_an_old_one_is_cleared() {
     run("uninstall");
     assert_eq!(sandbox.read(".opencode/tui.json"), settings);
 }
+
+#[test]
+fn an_uninstall_restores_both_settings_files() {
+    let (sandbox, commented) = (Sandbox::new(), ".config/opencode/tui.jsonc");
+    for (path, settings) in [(TUI, "{\"a\": 1}"), (commented, "{} // mine")] {
+        sandbox.write(path, settings);
+        sandbox.headroom(&["install", "opencode"]).assert().success();
+        assert!(sandbox.read(path).contains(ENTRY));
+    }
+    sandbox.headroom(&["uninstall", "opencode"]).assert().success();
+    assert_eq!([sandbox.read(TUI), sandbox.read(commented)], ["{\"a\": 1}", "{} // mine"]);
+}
+
+#[test]
+fn after_an_edit_an_empty_list_stays_only_if_it_was_there() {
+    for settings in ["{\n  \"theme\": \"nord\"\n}\n", "{\n  \"theme\": \"nord\",\n  \"plugin\": []\n}\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(TUI, settings);
+        sandbox.headroom(&["install", "opencode"]).assert().success();
+        sandbox.write(TUI, sandbox.read(TUI).replace("nord", "dusk"));
+        sandbox.headroom(&["uninstall", "opencode"]).assert().success();
+        assert_eq!(sandbox.read(TUI), settings.replace("nord", "dusk"));
+    }
+}

@@ -3,9 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::plugin_list;
+
 #[derive(Serialize, Deserialize)]
 pub struct Insertion {
     made_file: bool,
+    pub had_list: bool,
     /// Of the text that the install left.
     hash: String,
     /// The start and end of each run of new bytes, or `None` if bytes were taken away too.
@@ -22,7 +25,12 @@ impl Insertion {
                 _ => added.push((at, at + 1)),
             }
         }
-        Self { made_file: before.is_none(), hash: hash(after), added: old.next().is_none().then_some(added) }
+        Self {
+            made_file: before.is_none(),
+            had_list: before.is_some_and(plugin_list::is_in),
+            hash: hash(after),
+            added: old.next().is_none().then_some(added),
+        }
     }
 
     /// What was there before, which may be no file. `None` if `text` has changed since the install.

@@ -116,9 +116,9 @@ impl Adapter {
         let layout = self.host.layout();
         let mut wanted = Vec::new();
         if let Some(plugin) = layout.interface_plugin {
-            let name = self.settings_name();
-            let path = self.config_folder.join(name);
-            if let Some(text) = read(&path)? {
+            for name in SETTINGS_NAMES {
+                let path = self.config_folder.join(name);
+                let Some(text) = read(&path)?.filter(|text| text.contains(PROGRAM)) else { continue };
                 let restored = restored(&text, plugin, receipt.insertions.get(name));
                 wanted.push((path.clone(), restored.with_context(|| cannot_edit(&path))?));
             }
@@ -156,7 +156,8 @@ impl Adapter {
 fn restored(text: &str, plugin: &str, insertion: Option<&Insertion>) -> Result<Option<String>> {
     match insertion.and_then(|insertion| insertion.undo(text)) {
         Some(before) => Ok(before),
-        None => plugin_list::without(text, plugin).map(Some),
+        None => plugin_list::without(text, plugin, insertion.is_some_and(|insertion| insertion.had_list))
+            .map(Some),
     }
 }
 

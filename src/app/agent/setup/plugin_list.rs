@@ -18,13 +18,22 @@ pub fn with(settings: &str, plugin: &str) -> Result<String> {
     })
 }
 
-pub fn without(settings: &str, plugin: &str) -> Result<String> {
+/// A list that is left with no entry or comment goes too, unless `keeps_list`.
+pub fn without(settings: &str, plugin: &str, keeps_list: bool) -> Result<String> {
     edit(settings, |root| {
-        let entries =
-            root.object_value().and_then(|object| object.array_value(KEY)).map(|list| list.elements());
-        entries.into_iter().flatten().filter(|entry| names(entry, plugin)).for_each(CstNode::remove);
+        let Some(property) = root.object_value().and_then(|object| object.get(KEY)) else { return Ok(()) };
+        let Some(list) = property.array_value() else { return Ok(()) };
+        list.elements().into_iter().filter(|entry| names(entry, plugin)).for_each(CstNode::remove);
+        if !keeps_list && list.elements().is_empty() && !list.children().iter().any(CstNode::is_comment) {
+            property.remove();
+        }
         Ok(())
     })
+}
+
+pub fn is_in(settings: &str) -> bool {
+    edit(settings, |root| root.object_value().and_then(|object| object.get(KEY)).map(drop).context("no list"))
+        .is_ok()
 }
 
 fn edit(settings: &str, change: impl FnOnce(&CstRootNode) -> Result<()>) -> Result<String> {
