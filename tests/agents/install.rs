@@ -172,3 +172,23 @@ fn after_an_edit_an_empty_list_stays_only_if_it_was_there() {
         assert_eq!(sandbox.read(TUI), settings.replace("nord", "dusk"));
     }
 }
+
+#[test]
+fn an_adapter_without_its_receipt_is_still_ours() {
+    for (host, folder) in [
+        ("opencode", ".config/opencode/plugins/headroom"),
+        ("pi", ".pi/agent/extensions/headroom"),
+        ("claude-code", ".claude/skills/headroom"),
+    ] {
+        let sandbox = Sandbox::new();
+        let install_and_lose_receipt = || {
+            sandbox.headroom(&["install", host]).assert().success();
+            fs::remove_file(sandbox.path(folder).join("receipt.json")).unwrap();
+        };
+        install_and_lose_receipt();
+        sandbox.headroom(&["doctor"]).assert().code(1).stdout(contains("incomplete"));
+        install_and_lose_receipt();
+        sandbox.headroom(&["uninstall", host]).assert().success().stdout(contains("Uninstalled"));
+        assert!(!sandbox.path(folder).exists() && !sandbox.read(TUI).contains("plugin"));
+    }
+}

@@ -22,6 +22,7 @@ use self::insertion::Insertion;
 pub use self::round_trip::round_trip;
 
 const PROGRAM: &str = "headroom";
+const BINARY_DECLARATION: &str = "const BINARY = ";
 const SETTINGS_NAMES: [&str; 2] = ["tui.json", "tui.jsonc"];
 const RECEIPT_VERSION: u32 = 2;
 
@@ -59,9 +60,9 @@ impl Adapter {
     /// `None` if it is not installed.
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         let path = self.receipt_path();
-        let Some(text) = read(&path)? else { return Ok(None) };
+        let Some(text) = read(&path)? else { return Ok(self.receipt_from_files()) };
         let mut receipt: Receipt = serde_json::from_str(&text)
-            .with_context(|| format!("{} is damaged; delete the adapter's files", path.display()))?;
+            .with_context(|| format!("{} is damaged; delete it and try again", path.display()))?;
         if let Some(plugin) = self.host.layout().interface_plugin.filter(|_| receipt.v == 1) {
             let before = receipt.settings_before.take();
             let after = plugin_list::with(before.as_deref().unwrap_or_default(), plugin)?;
@@ -70,6 +71,15 @@ impl Adapter {
                 .insert(self.settings_name().to_owned(), Insertion::between(before.as_deref(), &after));
         }
         Ok(Some(receipt))
+    }
+
+    /// Stands in for a lost receipt, if the file that every adapter has is there.
+    fn receipt_from_files(&self) -> Option<Receipt> {
+        let (name, _) = self.host.layout().files.iter().find(|(name, _)| name.ends_with("/hook.ts"))?;
+        let source = fs::read_to_string(self.config_folder.join(name)).ok()?;
+        let value = source.split_once(BINARY_DECLARATION)?.1.lines().next()?.strip_suffix(';')?;
+        let binary = serde_json::from_str(value).ok()?;
+        Some(Receipt { v: RECEIPT_VERSION, binary, new_folders: 1, ..Receipt::default() })
     }
 
     /// What a new install starts. A project's files may be shared, so they name no path of this machine.
@@ -170,7 +180,8 @@ fn changes_toward(wanted: Vec<(PathBuf, Option<String>)>) -> Result<Vec<Change>>
 }
 
 fn naming_binary(source: &str, binary: &str) -> Result<String> {
-    let declaration = |binary| serde_json::to_string(binary).map(|text| format!("const BINARY = {text};"));
+    let declaration =
+        |binary| serde_json::to_string(binary).map(|text| format!("{BINARY_DECLARATION}{text};"));
     Ok(source.replacen(&declaration(PROGRAM)?, &declaration(binary)?, 1))
 }
 
