@@ -192,3 +192,13 @@ fn an_adapter_without_its_receipt_is_still_ours() {
         assert!(!sandbox.path(folder).exists() && !sandbox.read(TUI).contains("plugin"));
     }
 }
+
+#[test]
+fn a_dangling_link_stops_the_install() {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.path(".config/opencode")).unwrap();
+    symlink(sandbox.path("dotfiles/tui"), sandbox.path(TUI)).unwrap();
+    let before = tree(&sandbox.path(""));
+    sandbox.headroom(&["install", "opencode"]).assert().code(1).stderr(contains("link to a missing file"));
+    assert!(sandbox.path(TUI).is_symlink() && tree(&sandbox.path("")) == before);
+}

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 pub enum Change {
@@ -16,6 +16,11 @@ pub enum Change {
 impl Change {
     /// The change that leaves `wanted` at `path`, unless that is there already.
     pub fn toward(path: PathBuf, wanted: Option<String>) -> Result<Option<Self>> {
+        ensure!(
+            wanted.is_none() || path.exists() || !path.is_symlink(),
+            "nothing was changed; {} is a link to a missing file: create that file or remove the link",
+            path.display()
+        );
         Ok((read(&path)? != wanted).then_some(match wanted {
             Some(text) => Self::Write(path, text),
             None => Self::Remove(path),
