@@ -61,3 +61,22 @@ fn an_adapters_binary_that_is_gone_foreign_or_slow_is_found() {
     sandbox.install("headroom", "exec sleep 30");
     finds(&sandbox, "pi .*no reply within 2 s");
 }
+
+#[test]
+fn a_projects_adapter_is_sound_with_crlf_and_found_from_a_subfolder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/src/main.c", "");
+    sandbox.headroom(&["install", "claude-code"]).assert().success();
+    let mut install = sandbox.headroom(&["install", "pi", "--project"]);
+    install.current_dir(sandbox.path("project")).assert().success();
+    for name in ["hook.ts", "index.ts", "receipt.json"] {
+        let path = format!("project/.pi/extensions/headroom/{name}");
+        sandbox.write(&path, sandbox.read(&path).replace('\n', "\r\n"));
+    }
+    let mut doctor = sandbox.headroom(&["doctor"]);
+    doctor
+        .current_dir(sandbox.path("project/src"))
+        .assert()
+        .success()
+        .stdout(contains("is current").count(2));
+}

@@ -84,10 +84,8 @@ fn check_ledger(settings: &Settings) -> Result<String> {
 
 /// One finding for each place where the host's adapter is installed.
 fn check_host(host: Host) -> Vec<Result<String>> {
-    let mut adapters: Vec<_> = [Scope::User, Scope::Project]
-        .into_iter()
-        .filter_map(|scope| Adapter::new(host, scope).ok())
-        .collect();
+    let mut adapters: Vec<_> =
+        Adapter::new(host, Scope::User).into_iter().chain(Adapter::of_enclosing_project(host)).collect();
     adapters.dedup_by_key(|adapter| adapter.folder());
     let check = |adapter: &Adapter| {
         let receipt = adapter.receipt().transpose()?;
@@ -102,8 +100,12 @@ fn check_host(host: Host) -> Vec<Result<String>> {
 
 fn check_adapter(adapter: &Adapter, receipt: &Receipt) -> Result<String> {
     let folder = adapter.folder();
-    let flag = if adapter.scope == Scope::Project { " --project" } else { "" };
-    let mend = format!("run `headroom install {}{flag}`", adapter.host.name());
+    let mend = match (adapter.scope, adapter.host.name()) {
+        (Scope::User, host) => format!("run `headroom install {host}`"),
+        (Scope::Project, host) => {
+            format!("run `headroom install {host} --project` in the project's top folder")
+        }
+    };
     // A checkout wrote a project's receipt, and must not choose what we start.
     let binary = if adapter.scope == Scope::Project { adapter.binary()? } else { receipt.binary.clone() };
     let is_current = adapter.plan_install(&binary)?.is_empty();

@@ -21,7 +21,9 @@ impl Change {
             "nothing was changed; {} is a link to a missing file: create that file or remove the link",
             path.display()
         );
-        Ok((read(&path)? != wanted).then_some(match wanted {
+        // Git may check a committed adapter out with CRLF.
+        let with_lf = |text: &Option<String>| text.as_ref().map(|text| text.replace("\r\n", "\n"));
+        Ok((with_lf(&read(&path)?) != with_lf(&wanted)).then_some(match wanted {
             Some(text) => Self::Write(path, text),
             None => Self::Remove(path),
         }))

@@ -101,15 +101,25 @@ impl Host {
         }
     }
 
-    pub(super) fn config_folder(self, scope: Scope) -> Result<PathBuf> {
-        let (variable, in_project) = match self {
-            Self::Opencode => ("OPENCODE_CONFIG_DIR", ".opencode"),
-            Self::Pi => ("PI_CODING_AGENT_DIR", ".pi"),
-            Self::ClaudeCode => ("CLAUDE_CONFIG_DIR", ".claude"),
-        };
-        if scope == Scope::Project {
-            return Ok(env::current_dir().context("cannot find the current folder")?.join(in_project));
+    pub(super) fn folder_in_project(self) -> &'static str {
+        match self {
+            Self::Opencode => ".opencode",
+            Self::Pi => ".pi",
+            Self::ClaudeCode => ".claude",
         }
+    }
+
+    pub(super) fn config_folder(self, scope: Scope) -> Result<PathBuf> {
+        if scope == Scope::Project {
+            return Ok(env::current_dir()
+                .context("cannot find the current folder")?
+                .join(self.folder_in_project()));
+        }
+        let variable = match self {
+            Self::Opencode => "OPENCODE_CONFIG_DIR",
+            Self::Pi => "PI_CODING_AGENT_DIR",
+            Self::ClaudeCode => "CLAUDE_CONFIG_DIR",
+        };
         if let Some(moved) = env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from) {
             return match moved.strip_prefix("~") {
                 Ok(rest) => Ok(folders::home()?.join(rest)),

@@ -20,6 +20,7 @@ use self::change::read;
 pub use self::host::{Host, Scope};
 use self::insertion::Insertion;
 pub use self::round_trip::round_trip;
+use crate::app::folders;
 
 const PROGRAM: &str = "headroom";
 const BINARY_DECLARATION: &str = "const BINARY = ";
@@ -51,6 +52,21 @@ pub struct Adapter {
 impl Adapter {
     pub fn new(host: Host, scope: Scope) -> Result<Self> {
         Ok(Self { host, scope, config_folder: host.config_folder(scope)? })
+    }
+
+    /// The nearest project adapter at or above the current folder. The home folder's is the user's own.
+    pub fn of_enclosing_project(host: Host) -> Option<Self> {
+        let (current, home) =
+            (env::current_dir().ok()?, folders::home().ok().and_then(|home| home.canonicalize().ok()));
+        let above =
+            current.ancestors().take_while(|folder| *folder == current || Some(*folder) != home.as_deref());
+        above
+            .map(|root| Self {
+                host,
+                scope: Scope::Project,
+                config_folder: root.join(host.folder_in_project()),
+            })
+            .find(|adapter| adapter.folder().exists())
     }
 
     pub fn folder(&self) -> PathBuf {
