@@ -150,3 +150,21 @@ fn a_mistake_in_the_settings_costs_only_a_warning() {
         shell.sandbox.headroom(&["run", "cargo", "test"]).assert().code(2).stdout("");
     }
 }
+
+#[test]
+fn a_script_gets_no_wrappers_from_bash_env() {
+    for Shell { sandbox, .. } in shells().filter(|shell| shell.name == "bash") {
+        sandbox.write("startup", r#"eval "$(headroom init bash --agent)""#);
+        sandbox.write("inner", "command -v cargo; cargo test");
+        let body = "env -u HEADROOM_SHELL_STREAMS bash inner > file; cargo test\n";
+        for arguments in [&["-c", body][..], &[]] {
+            let mut agent = sandbox.command("bash", arguments);
+            agent
+                .env("BASH_ENV", sandbox.path("startup"))
+                .write_stdin(body)
+                .assert()
+                .stdout(contains(MARKER));
+            assert!(sandbox.read("file").ends_with(&format!("/bin/cargo\n{}", build_log("a"))));
+        }
+    }
+}

@@ -38,6 +38,9 @@ enum Shell {
     Fish,
 }
 
+/// Every bash script reads `BASH_ENV`, and must find its commands as they are.
+const RUNS_SCRIPT_FILE: &str = "[[ -n ${BASH_ENV-} && $- != *[ci]* && -f $0 && ! $0 -ef $BASH ]]";
+
 /// The names go into the script unquoted, and a wrapper for the script's own words would recurse.
 fn command_name(name: &str) -> Result<String, &'static str> {
     let is_plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
@@ -85,6 +88,9 @@ fn script(args: &Args) -> Result<String> {
     }
     for name in &args.commands {
         script += &wrapper.replace("@KIND@", "named").replace("@NAME@", name);
+    }
+    if args.shell == Shell::Bash {
+        script = format!("if ! {RUNS_SCRIPT_FILE}; then\n{script}fi\n");
     }
     Ok(script)
 }
