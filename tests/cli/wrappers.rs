@@ -168,3 +168,23 @@ fn a_script_gets_no_wrappers_from_bash_env() {
         }
     }
 }
+
+#[test]
+fn ctrl_c_stops_a_loop_in_an_interactive_shell() {
+    for Shell { name, sandbox } in shells() {
+        sandbox.install("cargo", "echo x >> rounds; echo ready >/dev/tty; exec sleep 100");
+        let (start, init, body) = match name {
+            "fish" => ("fish -Ni", "headroom init fish | source", "for i in 1 2; cargo test; end"),
+            "zsh" => ("zsh -fi", r#"eval "$(headroom init zsh)""#, "for i in 1 2; do cargo test; done"),
+            _ => ("bash --norc -i", r#"eval "$(headroom init bash)""#, "for i in 1 2; do cargo test; done"),
+        };
+        let mut live = sandbox.start_in_terminal("sh", &format!("exec {start}"));
+        live.send(&format!("{init}\n{body}\n"));
+        live.expect("ready");
+        live.send("\x03");
+        live.expect("unchanged in");
+        live.send("printf 'at %s' prompt\n");
+        live.expect("at prompt");
+        assert_eq!(sandbox.read("rounds"), "x\n", "{name}");
+    }
+}

@@ -2,6 +2,10 @@
 //!
 //! The functions decide nothing. `run` sees where the output goes and what the command is, and
 //! becomes the command itself when that is not to be shrunk.
+//!
+//! A function hides from its caller that a command died of Ctrl-C. Bash stops the caller's loop only
+//! if the command is part of a list, hence the last `return`. Fish must be sent the signal itself, by
+//! a handler, since it skips the rest of the function.
 
 use std::io::{self, Write};
 use std::process::ExitCode;

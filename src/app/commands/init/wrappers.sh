@@ -5,6 +5,7 @@ function __headroom_wrap {
   else
     command "${@:2}"
   fi
+  return "$?"
 }
 
 if [[ -z ${HEADROOM_SHELL_STREAMS-} ]]; then
