@@ -177,6 +177,8 @@ mod tests {
             ("CONFLICT (content): cart.py", Kind::Error),
             ("TIMEOUT=30", Kind::Doubt),
             ("Executed 115 of 200 (1 FAILED)", Kind::Failure),
+            ("  = note: `#[warn(dead_code)]` on by default", Kind::Plain),
+            ("##[warning]The action is out of date", Kind::Warning),
             ("disk is 93% full", Kind::Plain),
             ("Receiving objects:  45% (9/20)", Kind::Progress),
             (" 45%|████      | 9/20 [00:01<00:01, errors=3]", Kind::Progress),
