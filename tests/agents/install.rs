@@ -131,7 +131,7 @@ fn a_moved_config_folder_is_followed_and_an_odd_path_stays_text() {
 }
 
 #[test]
-fn a_receipt_holds_nothing_of_the_settings_and_an_old_one_is_cleared() {
+fn a_receipt_holds_nothing_of_the_settings() {
     let (sandbox, settings) = (Sandbox::new(), "{\"key\": \"SECRET\"} // SECRET\n");
     let receipt = ".opencode/plugins/headroom/receipt.json";
     let run = |command| sandbox.headroom(&[command, "opencode", "--project"]).assert().success();
@@ -139,12 +139,6 @@ fn a_receipt_holds_nothing_of_the_settings_and_an_old_one_is_cleared() {
     run("install");
     let current = sandbox.read(receipt);
     assert!(current.contains("tui.json") && !current.contains("SECRET"), "{current}");
-
-    let old =
-        serde_json::json!({ "v": 1, "binary": "headroom", "new_folders": 2, "settings_before": settings });
-    sandbox.write(receipt, old.to_string());
-    run("install");
-    assert_eq!(sandbox.read(receipt), current);
     run("uninstall");
     assert_eq!(sandbox.read(".opencode/tui.json"), settings);
 }

@@ -25,7 +25,7 @@ use crate::app::folders;
 const PROGRAM: &str = "headroom";
 const BINARY_DECLARATION: &str = "const BINARY = ";
 const SETTINGS_NAMES: [&str; 2] = ["tui.json", "tui.jsonc"];
-const RECEIPT_VERSION: u32 = 2;
+const RECEIPT_VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Receipt {
@@ -37,9 +37,6 @@ pub struct Receipt {
     /// By the name of the settings file.
     #[serde(default)]
     insertions: BTreeMap<String, Insertion>,
-    /// In version 1 only: the text of `tui.json` before the install, if there was one.
-    #[serde(skip_serializing)]
-    settings_before: Option<String>,
 }
 
 /// One host's adapter in one place, installed or not.
@@ -77,16 +74,9 @@ impl Adapter {
     pub fn receipt(&self) -> Result<Option<Receipt>> {
         let path = self.receipt_path();
         let Some(text) = read(&path)? else { return Ok(self.receipt_from_files()) };
-        let mut receipt: Receipt = serde_json::from_str(&text)
-            .with_context(|| format!("{} is damaged; delete it and try again", path.display()))?;
-        if let Some(plugin) = self.host.layout().interface_plugin.filter(|_| receipt.v == 1) {
-            let before = receipt.settings_before.take();
-            let after = plugin_list::with(before.as_deref().unwrap_or_default(), plugin)?;
-            receipt
-                .insertions
-                .insert(self.settings_name().to_owned(), Insertion::between(before.as_deref(), &after));
-        }
-        Ok(Some(receipt))
+        serde_json::from_str(&text)
+            .map(Some)
+            .with_context(|| format!("{} is damaged; delete it and try again", path.display()))
     }
 
     /// Stands in for a lost receipt, if the file that every adapter has is there.
