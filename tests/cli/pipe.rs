@@ -110,3 +110,10 @@ fn help_tells_of_the_store() {
         .success()
         .stdout(contains(".cache/headroom").and(contains("secrets")));
 }
+
+#[test]
+fn the_readme_shows_what_its_sample_gives() {
+    let sample = std::fs::read("tests/fixtures/logs/ctest-fail/input.log").unwrap();
+    let output = stdout(&Sandbox::new().filter(&[], sample));
+    assert!(include_str!("../../README.md").contains(&format!("```\n{output}```")), "{output}");
+}
