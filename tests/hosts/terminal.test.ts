@@ -12,9 +12,12 @@ const POLL_MS = 100;
 /** Keys that come faster are taken for a paste. */
 const TYPING_PAUSE_MS = 700;
 
+let terminals = 0;
+
 async function openTerminal(home: Home, command: string[]) {
-  const tmux = async (...args: string[]) =>
-    (await home.run("tmux", "-S", `${home.folder}/tmux`, ...args)).stdout;
+  // A server that was just killed may still hold its socket.
+  const socket = `${home.folder}/tmux-${++terminals}`;
+  const tmux = async (...args: string[]) => (await home.run("tmux", "-S", socket, ...args)).stdout;
   await tmux("new-session", "-d", "-x", "160", "-y", "60", ...command);
   return {
     async see(pattern: RegExp): Promise<string> {
