@@ -13,7 +13,7 @@ use crate::engine::signal::Kind;
 
 /// The floor for a log of 100 lines. It fades with length, since a long log is dearer to read back.
 const FLOOR_PRICE: f32 = 0.002;
-const FLOOR_FADE: f32 = 0.4;
+const FLOOR_FADE: f32 = 0.6;
 /// At this price little but distinct errors is left, and those may go past the usual budget.
 const EVIDENCE_PRICE: f32 = 0.03;
 const EVIDENCE_FACTOR: f32 = 2.5;
