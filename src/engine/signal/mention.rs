@@ -28,11 +28,20 @@ pub(super) struct Word<'a> {
 
 impl<'a> Word<'a> {
     pub(super) fn of(line: &'a [u8], keyword: Keyword) -> Self {
+        // Bounded, so that a line of nothing but keywords takes linear time.
+        const SIDE_BYTES: usize = 64;
         Self {
-            before: &line[..keyword.start],
+            before: &line[keyword.start.saturating_sub(SIDE_BYTES)..keyword.start],
             text: &line[keyword.start..keyword.end],
-            after: &line[keyword.end..],
+            after: &line[keyword.end..line.len().min(keyword.end + SIDE_BYTES)],
         }
+    }
+
+    /// As in `GET /cart`.
+    pub(super) fn is_request(&self) -> bool {
+        self.is_shouted()
+            && self.after.starts_with(b" ")
+            && matches!(skip(self.after, is_assignment), [b'/', ..] | [b'h', b't', b't', b'p', ..])
     }
 
     /// As in `src/error.rs`, `-Werror`, `quick-error` and `on_error`.

@@ -17,6 +17,7 @@ pub(super) struct Words {
     pub warning: bool,
     pub labelled_warning: bool,
     calm: bool,
+    has_request: bool,
     pub pass: bool,
     pub verdict: bool,
     pub exit_is_zero: bool,
@@ -35,7 +36,10 @@ impl Words {
             Signal::Aside => self.aside |= !self.error && word.after != b" here",
             Signal::Rate => self.rate |= word.text.contains(&b'/') || !word.is_part_of_name(),
             Signal::Status => self.weigh_status(&word),
-            Signal::Method => self.weigh_request(&word),
+            Signal::Method if word.is_request() && !std::mem::replace(&mut self.has_request, true) => {
+                self.weigh_request(line, keyword)
+            }
+            Signal::Method => {}
             Signal::Error if word.is_type_name() => self.weigh_type_name(&word),
             Signal::Warning if word.is_type_name() => self.labelled_warning |= word.after.starts_with(b":"),
             _ if word.is_part_of_name() => {}
@@ -107,18 +111,17 @@ impl Words {
             if word.text.ends_with(b"/") { skip(word.after, |byte| byte != b' ') } else { word.after };
         let after = after.strip_prefix(b"_code").or(after.strip_prefix(b"Code")).unwrap_or(after);
         let rest = skip(after, is_assignment);
+        self.has_numbers |= leading_digits(rest) > 0;
         if leading_digits(rest) == 3 {
             self.set_status(&rest[..3]);
         }
     }
 
     /// An access log gives the status after the request or, failing that, before it.
-    fn weigh_request(&mut self, method: &Word) {
-        let has_target = method.after.starts_with(b" ")
-            && matches!(skip(method.after, is_assignment), [b'/', ..] | [b'h', b't', b't', b'p', ..]);
-        if method.is_shouted()
-            && has_target
-            && let Some(status) = lone_status(method.after).or_else(|| lone_status(method.before))
+    fn weigh_request(&mut self, line: &[u8], method: Keyword) {
+        // Even where this line has no status, the next of its shape may.
+        self.has_numbers = true;
+        if let Some(status) = lone_status(&line[method.end..]).or_else(|| lone_status(&line[..method.start]))
         {
             self.set_status(status);
         }
@@ -126,7 +129,7 @@ impl Words {
 
     fn set_status(&mut self, digits: &[u8]) {
         if self.status == 0 {
-            (self.has_numbers, self.status) = (true, number(digits) as u16);
+            self.status = number(digits) as u16;
             self.error |= (500..600).contains(&self.status);
             self.doubt |= (400..500).contains(&self.status);
         }
@@ -137,8 +140,10 @@ impl Words {
 fn lone_status(text: &[u8]) -> Option<&[u8]> {
     let mut words = text.split(|&byte| byte == b' ').peekable();
     while let Some(word) = words.next() {
-        let is_status =
-            matches!(word, [b'2' | b'3' | b'5', b'0', b'0'..=b'8'] | [b'4', b'0'..=b'2', b'0'..=b'9']);
+        let is_status = matches!(
+            word,
+            [b'2' | b'3' | b'5', b'0', b'0'..=b'8'] | [b'4', b'0'..=b'2', b'0'..=b'9'] | b"101" | b"499"
+        );
         if is_status && !matches!(words.peek().copied(), Some(b"ms" | b"us" | b"bytes" | b"B" | b"KB")) {
             return Some(word);
         }
