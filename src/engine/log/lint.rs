@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::kin::Numbering;
-use super::pool::{Pool, Role, Row};
+use super::pool::{MAX_TEXT_BYTES, Pool, Role, Row};
 use crate::engine::signal::Kind;
 use crate::engine::signal::layout::{self, Location};
 use crate::engine::signal::words::{mix, shape};
@@ -136,7 +136,9 @@ fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>>
         groups.resize_with(groups.len().max(group + 1), Vec::new);
         groups[group].push(diagnostic);
     }
-    if groups.len() * 2 > diagnostics.len() {
+    // Each diagnostic is written once more, at worst under a copy of its heading.
+    let path_bytes: usize = diagnostics.iter().map(|diagnostic| path(pool, diagnostic).len()).sum();
+    if groups.len() * 2 > diagnostics.len() || pool.text.len() + path_bytes > MAX_TEXT_BYTES * 3 / 2 {
         return None;
     }
     groups.sort_by_key(|group| (!pool.rows[group[0].row].kind.is_error(), group.len()));

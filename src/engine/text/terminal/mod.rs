@@ -182,14 +182,16 @@ impl Terminal {
         while end < text.len() {
             if text[..end].ends_with(b"  ") {
                 let row = self.current();
-                (row.text, row.origin, row.red) = (text[start..end].to_vec(), origin, red);
+                row.text.clear();
+                row.write(0, &text[start..end], origin, red);
                 (start, self.row) = (end, self.row + 1);
                 self.release(MAX_ROWS, each);
             }
             end += place_of(&text[end..], width);
         }
         let row = self.current();
-        (row.text, row.origin, row.red) = (text[start..].to_vec(), origin, red);
+        row.text.clear();
+        row.write(0, &text[start..], origin, red);
         self.cursor = text.len() - start;
     }
 
@@ -233,6 +235,11 @@ impl Terminal {
     /// Saves the row's text if it reports trouble. Returns whether the text needs its place no longer.
     fn rescue(&mut self, index: usize) -> bool {
         let row = &mut self.rows[index];
+        // A long row that has barely changed is not read again for every small write.
+        if row.text.len() > MAX_COLUMN && row.unjudged_bytes * 8 < row.text.len() {
+            return false;
+        }
+        row.unjudged_bytes = 0;
         let kind = classify(&row.text).kind;
         if kind == Kind::Progress && row.text.ends_with(b"  ") {
             self.width = Some(characters(&row.text)).filter(|width| (MIN_WIDTH..MAX_COLUMN).contains(width));

@@ -5,13 +5,15 @@ use bstr::ByteSlice;
 use crate::engine::text::clip::Origin;
 
 /// The furthest that the cursor can be sent to the right.
-pub(super) const MAX_COLUMN: usize = 1000;
+pub(super) const MAX_COLUMN: usize = 400;
 
 #[derive(Clone, Default)]
 pub(super) struct Row {
     pub text: Vec<u8>,
     pub origin: Origin,
     pub red: bool,
+    /// How much has been written since the text was last searched for an error.
+    pub unjudged_bytes: usize,
     /// Errors that stood in this row, and the lines they came from.
     pub rescued: Vec<(Vec<u8>, u64)>,
 }
@@ -19,6 +21,7 @@ pub(super) struct Row {
 impl Row {
     pub(super) fn write(&mut self, place: usize, text: &[u8], origin: Origin, red: bool) {
         self.origin = Origin { byte: origin.byte.filter(|_| self.text.is_empty() && place == 0), ..origin };
+        self.unjudged_bytes += text.len();
         self.red |= red && !text.trim_ascii().is_empty();
         if place >= self.text.len() {
             self.text.resize(place, b' ');
