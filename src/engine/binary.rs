@@ -1,10 +1,15 @@
-//! Binary data, which becomes one marker line. An error printed after it is kept.
+//! Binary data, which becomes one marker line. Errors printed after it are kept.
+
+use bstr::ByteSlice;
 
 use super::page::{Budget, Omission, Page};
 use super::reader::Reader;
 use super::signal::classify;
+use super::text::clip::keep_last;
 
-const TAIL_BYTES: usize = 1024;
+const TAIL_BYTES: usize = 32 * 1024;
+const MAX_ERRORS: usize = 10;
+const MAX_LINE_BYTES: usize = 1_000;
 
 /// NUL is left out: logs have stray ones, and whole runs where a file was truncated under its writer.
 fn is_control(byte: u8) -> bool {
@@ -37,18 +42,21 @@ pub(crate) struct BinaryReader {
 impl Reader for BinaryReader {
     fn push(&mut self, bytes: &[u8]) {
         self.bytes += bytes.len() as u64;
-        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        keep_last(&mut self.tail, bytes, TAIL_BYTES);
     }
 
     fn finish(&mut self, limits: Budget, _failed: bool) -> Page {
         let mut page = Page { strategy: "binary", ..Page::default() };
         page.omits(Omission::Bytes { first: 1, last: self.bytes });
-        let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        let text = self.tail.rsplit(|byte| !is_text(byte)).next().unwrap_or_default();
-        let reports_error = text.split(|&byte| byte == b'\n').any(|line| classify(line).kind.is_error());
-        if reports_error && text.ends_with(b"\n") && limits.holds(text) {
-            page.text.extend_from_slice(text);
+        let text = self.tail.rsplit(|&byte| byte == 0 || is_control(byte)).next().unwrap_or_default();
+        let lines = text.lines_with_terminator().filter(|line| line.ends_with(b"\n") && line.is_utf8());
+        for line in lines
+            .filter(|line| line.len() < MAX_LINE_BYTES && classify(line).kind.is_error())
+            .take(MAX_ERRORS)
+        {
+            if limits.minus(Budget::used_by(&page.text)).holds(line) {
+                page.text.extend_from_slice(line);
+            }
         }
         page
     }

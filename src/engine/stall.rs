@@ -29,8 +29,7 @@ impl Backoff {
 
     /// Notes how the input ends for now.
     pub(crate) fn remember(&mut self, text: &[u8]) {
-        self.latest.extend_from_slice(&text[text.len().saturating_sub(LATEST_BYTES)..]);
-        self.latest.drain(..self.latest.len().saturating_sub(LATEST_BYTES));
+        clip::keep_last(&mut self.latest, text, LATEST_BYTES);
     }
 
     /// Counts one period of silence, and says whether to report now.

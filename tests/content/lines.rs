@@ -198,3 +198,14 @@ fn what_is_called_a_search_but_is_none_stays_whole() {
         input
     );
 }
+
+#[test]
+fn a_gap_of_overlong_lines_starts_where_its_first_line_does() {
+    let line = |n| format!("{}: {}", word(n), "a ".repeat(50_000));
+    let input = lines(20, line);
+    let output = shrunk_with(&input, &Options { format: Some(headroom::Format::Code), ..max_lines(6) });
+    for (first, ..) in ranges(&output).into_iter().filter(|range| range.2) {
+        assert!(input.as_bytes()[first - 2..first].contains(&b'\n'), "{first} in:\n{output}");
+    }
+    assert!(!ranges(&output).is_empty());
+}

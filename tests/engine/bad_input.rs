@@ -63,7 +63,8 @@ fn binary_data_is_one_marker_line() {
 
 #[test]
 fn an_error_after_binary_data_is_kept() {
-    assert_has(&summary([noise(900_000), format!("\n{ERROR}\n").into()].concat()), &[ERROR]);
+    let text = format!("\n{ERROR} ‘ld’\n{}", compiling(100));
+    assert_has(&summary([noise(900_000), text.into()].concat()), &[ERROR]);
 }
 
 #[test]

@@ -195,3 +195,31 @@ fn compiler_warnings_are_grouped_across_their_snippets_and_commands() {
     assert_has(&output, &["unused variable ‘q’ [×40]\n    1 | int q;", &format!("{}.c 1:9", word(39))]);
     assert!(output.lines().count() < 12, "{output}");
 }
+
+#[test]
+fn a_status_counts_whatever_the_first_line_of_its_shape_had() {
+    for first in [0, 199] {
+        let status =
+            |number| [(0, first), (700, 500)].iter().find(|pair| pair.0 == number).map_or(200, |pair| pair.1);
+        assert_has(
+            &summary(lines(1_500, |number| format!("GET /items/{number} {} 3ms", status(number)))),
+            &["700 500"],
+        );
+        assert_has(
+            &summary(lines(1_500, |number| format!("job {number} status={}", status(number)))),
+            &["700 status=500"],
+        );
+    }
+}
+
+#[test]
+fn no_default_budget_limits_what_the_user_keeps() {
+    let input = lines(1_500, |number| {
+        format!("BENCH {} took {number} ns\n   Compiling {} v1.0", word(number), word(number))
+    });
+    let output = filtered(
+        input + &compiling(3_000),
+        &Options { keep: Patterns::new(&["^BENCH"]).unwrap(), ..log_options() },
+    );
+    assert_eq!(output.matches("BENCH").count(), 1_500);
+}

@@ -55,3 +55,11 @@ fn naming_all_three_is_the_same_as_summarize() {
         assert_eq!(filtered(&input, &summarize), filtered(&input, &all_three));
     }
 }
+
+#[test]
+fn an_overlong_line_is_dropped_whole() {
+    let input = format!("one\nSECRET {}\ntwo\n", "x ".repeat(50_000));
+    let options =
+        Options { dedupe: true, drop: headroom::Patterns::new(&["SECRET"]).unwrap(), ..Options::default() };
+    assert!(filtered(input, &options).starts_with("one\n[… 2: dropped]\ntwo\n"));
+}

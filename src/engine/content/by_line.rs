@@ -61,6 +61,8 @@ struct Intake<'o, S: Shape> {
     rows: Rows<S::Detail>,
     strays: Strays<'o>,
     overlong: Overlong,
+    /// Where the current line started, until its last piece.
+    line_start: Option<Position>,
     /// The first part that was cut from an overlong line.
     cut: Option<Omission>,
     /// Spares a search in each line of input that has no colour.
@@ -76,6 +78,7 @@ impl<'o, S: Shape + 'o> ByLine<'o, S> {
             rows: Rows::new(S::TAIL_ROWS, MAX_HELD_BYTES),
             strays: Strays::default(),
             overlong: Overlong::default(),
+            line_start: None,
             cut: None,
             has_escapes: false,
             plain: Vec::new(),
@@ -90,10 +93,11 @@ impl<S: Shape> Intake<'_, S> {
         if self.strays.forwards(piece) {
             return;
         }
+        let start = *self.line_start.get_or_insert(piece.start);
         let Some((line, cut)) = self.overlong.join(piece.into(), &self.options.keep) else { return };
         self.cut = self.cut.or(cut);
         let end = Position { byte: piece.start.byte + piece.text.len() as u64, ..piece.start };
-        let start = Position { byte: line.origin.byte.unwrap_or(piece.start.byte), ..piece.start };
+        self.line_start = None;
         let mut text = line.text;
         if self.has_escapes && text.contains(&ESCAPE) {
             self.plain.clear();

@@ -34,11 +34,6 @@ pub(super) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// Columns of white space before the text.
-pub(super) fn indent(line: &[u8]) -> usize {
-    line.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
-}
-
 /// The letters, digits and underscores that `text` starts with.
 pub(super) fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()]

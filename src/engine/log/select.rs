@@ -17,6 +17,8 @@ const FLOOR_FADE: f32 = 0.6;
 /// At this price little but distinct errors is left, and those may go past the usual budget.
 const EVIDENCE_PRICE: f32 = 0.03;
 const EVIDENCE_FACTOR: f32 = 2.5;
+/// At this price only what `--keep` matches is left.
+const KEPT_PRICE: f32 = 0.1;
 const MAX_PRICE: f32 = 1_000.0;
 const BISECTIONS: usize = 8;
 
@@ -129,10 +131,23 @@ impl Selection<'_> {
         if price.token <= EVIDENCE_PRICE {
             return (price, usual);
         }
-        let tokens = if limits.tokens != usize::MAX { hard.tokens } else { usual_tokens * EVIDENCE_FACTOR };
+        let tokens = if limits.tokens != usize::MAX {
+            hard.tokens
+        } else {
+            usual_tokens * EVIDENCE_FACTOR + self.kept_tokens()
+        };
         let evidence = Price { token: EVIDENCE_PRICE, line: 0.0 };
         let needed = self.chooser.size(&self.chooser.choose(evidence)).tokens;
         (evidence, Size { tokens: tokens.min(needed), ..hard })
+    }
+
+    /// What the lines that the user asked for take, which no default budget limits.
+    fn kept_tokens(&self) -> f32 {
+        if self.options.keep.is_empty() {
+            0.0
+        } else {
+            self.chooser.size(&self.chooser.choose(Price { token: KEPT_PRICE, line: 0.0 })).tokens
+        }
     }
 
     /// `current` if its choice fits `room`, else the price at the lowest level above `low` that does.

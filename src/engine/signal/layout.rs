@@ -43,8 +43,11 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
 
 /// Columns of white space before the text, after any prefix.
 pub(crate) fn indent(line: &[u8]) -> usize {
-    let body = &line[prefix_bytes(line)..];
-    body.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
+    leading_columns(&line[prefix_bytes(line)..])
+}
+
+pub(crate) fn leading_columns(line: &[u8]) -> usize {
+    line.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
 }
 
 /// Whether a time of day or a Unix time stands near the start of `line`.

@@ -1,6 +1,6 @@
 //! What a single line says about itself: an error, a passing test, a stack frame, a progress bar.
 //!
-//! Knowledge about tools is the data in `rules`. The rest is grammar that any tool's output follows.
+//! Tools' wording is the data in `rules`, and the forms of their lines are in `layout`. The rest is grammar.
 
 pub(crate) mod census;
 mod classify;

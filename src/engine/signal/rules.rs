@@ -1,4 +1,4 @@
-//! All that the filter knows about particular tools. A test classifies the example of each rule.
+//! The wording of particular tools. A test classifies the example of each rule.
 
 use super::Kind;
 

@@ -167,7 +167,14 @@ impl Folds<'_> {
         if let Some(follow) = &mut self.follow {
             return follow.take(line, self.options, &mut self.page);
         }
-        if !line.ends || self.mid_line {
+        // An overlong line is dropped by its first piece, since the others cannot wait for the last.
+        let drops_rest = self.mid_line && self.dropped.is_some();
+        if drops_rest || (!self.mid_line && self.options.drops(line.text)) {
+            self.flush_folds();
+            self.dropped =
+                Some((self.dropped.map_or(line.origin.line, |(first, _)| first), line.origin.line));
+            self.mid_line = !line.ends;
+        } else if !line.ends || self.mid_line {
             self.flush();
             self.page.text.extend_from_slice(line.text);
             self.page.text.extend(line.ends.then_some(b'\n'));
@@ -175,10 +182,6 @@ impl Folds<'_> {
         } else if self.options.keep.matches(line.text) {
             self.flush();
             self.page.line(line.text);
-        } else if self.options.drop.matches(line.text) {
-            self.flush_folds();
-            self.dropped =
-                Some((self.dropped.map_or(line.origin.line, |(first, _)| first), line.origin.line));
         } else {
             self.flush_dropped();
             self.fold(line);
@@ -203,7 +206,9 @@ impl Folds<'_> {
     }
 
     fn flush(&mut self) {
-        self.flush_dropped();
+        if !self.mid_line {
+            self.flush_dropped();
+        }
         self.flush_folds();
     }
 

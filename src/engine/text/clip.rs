@@ -66,9 +66,7 @@ impl Clipper {
             }
         });
 
-        let tail_bytes = self.target_bytes / 4 + GRAPHEME_BYTES;
-        self.tail.extend_from_slice(&piece[piece.len().saturating_sub(tail_bytes)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(tail_bytes));
+        keep_last(&mut self.tail, piece, self.target_bytes / 4 + GRAPHEME_BYTES);
         self.length += piece.len() as u64;
     }
 
@@ -159,6 +157,12 @@ pub(crate) fn clip(
     let mut clipper = Clipper::new(target_bytes);
     clipper.push(text, keep);
     clipper.write(origin, out)
+}
+
+/// Appends `bytes` to `tail`, of which only the last `max_bytes` stay.
+pub(crate) fn keep_last(tail: &mut Vec<u8>, bytes: &[u8], max_bytes: usize) {
+    tail.extend_from_slice(&bytes[bytes.len().saturating_sub(max_bytes)..]);
+    tail.drain(..tail.len().saturating_sub(max_bytes));
 }
 
 /// The longest start of `text` that has at most `max_bytes` and ends between graphemes.

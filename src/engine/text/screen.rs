@@ -34,6 +34,8 @@ struct Replay {
     terminal: Terminal,
     /// Lines end in a bare CR, as on classic Mac OS.
     returns_end_lines: bool,
+    /// .NET writes timestamps as GitHub does, but a job's log never starts with a log level.
+    stamps_are_own: bool,
     /// The job and step that `gh run view --log` repeats before each timestamp.
     job_and_step: Vec<u8>,
 }
@@ -87,7 +89,12 @@ impl Replay {
             piece.text = text;
         }
         let mut column_bytes = timestamp_bytes(piece.text);
-        if piece.start.line == 1 || !self.job_and_step.is_empty() {
+        if piece.start.line == 1 {
+            self.stamps_are_own |= column_bytes > 0 && starts_with_level(&piece.text[column_bytes..]);
+        }
+        if self.stamps_are_own {
+            column_bytes = 0;
+        } else if piece.start.line == 1 || !self.job_and_step.is_empty() {
             column_bytes = column_bytes.max(self.job_columns(piece, each));
         }
         piece.text = &piece.text[column_bytes..];
@@ -142,6 +149,13 @@ fn timestamp_bytes(line: &[u8]) -> usize {
     }
 }
 
+fn starts_with_level(text: &[u8]) -> bool {
+    let word = text.strip_prefix(b"[").unwrap_or(text).get(..3).unwrap_or_default();
+    ["INF", "DEB", "DBG", "TRA", "WAR", "WRN", "ERR", "inf", "dbu"]
+        .iter()
+        .any(|level| word == level.as_bytes())
+}
+
 /// Whether the lines of `sample` end in a bare CR, as opposed to being the frames of a bar.
 pub(crate) fn returns_end_lines(sample: &[u8]) -> bool {
     const JUDGED_PARTS: usize = 64;
@@ -192,6 +206,7 @@ mod tests {
                 "job\tstep\t2027-01-02T10:00:00.1234567Z a\njob\tstep\t2027-01-02T10:00:01.1234567Z b\n",
                 "job\tstep|a|b",
             ),
+            ("2027-01-02T10:00:00.1234567Z INFO up\n", "2027-01-02T10:00:00.1234567Z INFO up"),
             ("classic\rmac\rlines\r", "classic|mac|lines"),
         ] {
             assert_eq!(text(input), expected, "{input:?}");

@@ -7,11 +7,12 @@ mod landmark;
 
 pub(super) use self::landmark::is_keyword;
 use super::by_line::{Shape, Verdict, write_row};
-use super::line::{after_gutter, indent};
+use super::line::after_gutter;
 use super::recognise::is_history;
 use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::select::{Item, Room, Selection};
 use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::signal::layout::leading_columns;
 use crate::engine::signal::{classify, for_each_alarm};
 use crate::engine::{Format, Options};
 
@@ -79,7 +80,7 @@ impl Outline {
         if std::mem::replace(&mut self.awaits_name, matches!(line, [b'[', b'[', .., b']'])) {
             return Some(0);
         }
-        let depth = indent(line);
+        let depth = leading_columns(line);
         if let Some((index, outer)) = self.previous.replace((rows.count, depth))
             && outer < depth
             && let Some(row) = rows.get_mut(index)
