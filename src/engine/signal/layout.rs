@@ -188,7 +188,7 @@ pub(super) fn may_be_progress(text: &[u8]) -> bool {
         let [digits, percents, slashes] = lanes::masks(text, block, |lane| {
             [lanes::between(lane, b'0', b'9'), lanes::equal(lane, b'%'), lanes::equal(lane, b'/')]
         });
-        percents | slashes & (digits << 1 | 1) & (digits >> 1 | 1 << 63) != 0
+        (percents | slashes & (digits >> 1 | 1 << 63)) & (digits << 1 | 1) != 0
     };
     matches!(text, [0xe2, ..] | [_, b'.' | 0xe2, ..]) || (0..text.len()).step_by(BLOCK_BYTES).any(has_amount)
 }
