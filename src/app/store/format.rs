@@ -10,8 +10,8 @@ use zstd::stream::read::Decoder;
 
 const PREFIX: &[u8; 17] = b"\x50\x2a\x4d\x18\x31\0\0\0headroom\x01";
 pub const HEADER_BYTES: usize = PREFIX.len() + blake3::OUT_LEN + size_of::<u64>();
-/// Level 1 is a fifth smaller, but slower than the filter, and slow to start for a short log.
-pub const COMPRESSION_LEVEL: i32 = -1;
+/// Lower levels are a little quicker, but leave text full of hashes and ids nearly as large as it was.
+pub const COMPRESSION_LEVEL: i32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Header {

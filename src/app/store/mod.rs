@@ -15,6 +15,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
+use zstd::zstd_safe::CParameter;
 
 pub use self::eviction::Entry;
 use self::eviction::Removal;
@@ -26,6 +27,8 @@ use super::{folders, unix};
 
 const TEMPORARY_PREFIX: &str = "incomplete-";
 const EXTENSION: &str = ".zst";
+/// For a short log, clearing zstd's usual table of 15 bits takes longer than compressing.
+const MATCH_TABLE_BITS: u32 = 13;
 /// Backup tools skip a folder with this file: <https://bford.info/cachedir/>.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Originals kept by headroom.\n";
 
@@ -69,6 +72,7 @@ impl Store {
         let write = || {
             let mut compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
             compressor.include_checksum(true)?;
+            compressor.set_parameter(CParameter::HashLog(MATCH_TABLE_BITS))?;
             let mut file = self.temporary_file()?;
             file.write_all(&[header.to_bytes(), compressor.compress(original)?].concat())?;
             io::Result::Ok(file)
