@@ -1,7 +1,7 @@
 //! Inputs of any size, written straight to files so that this process stays small.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// Makes the part of an input that has the given number.
@@ -96,12 +96,16 @@ pub fn mixed_logs(folder: &Path, source: &Path, bytes: usize) -> PathBuf {
         logs = vec!["tests/fixtures/logs/pytest-verbose-fail/input.log".into()];
     }
     let path = folder.join("mixed.log");
-    let (mut file, mut room) = (File::create(&path).unwrap(), bytes);
+    let (mut file, mut room) = (BufWriter::new(File::create(&path).unwrap()), bytes as u64);
     for log in logs.iter().cycle() {
-        let text = fs::read(log).unwrap();
-        let end = &text[text.len().saturating_sub(room)..];
-        file.write_all(String::from_utf8_lossy(end).as_bytes()).unwrap();
-        room -= end.len();
+        let (mut reader, mut line) = (BufReader::new(File::open(log).unwrap()), Vec::new());
+        let length = fs::metadata(log).unwrap().len();
+        reader.seek(SeekFrom::Start(length.saturating_sub(room))).unwrap();
+        while reader.read_until(b'\n', &mut line).unwrap() > 0 {
+            file.write_all(String::from_utf8_lossy(&line).as_bytes()).unwrap();
+            line.clear();
+        }
+        room = room.saturating_sub(length);
         if room == 0 {
             break;
         }
