@@ -19,5 +19,6 @@ pub use ending::{Ending, Recall, Report};
 pub use filter::{Filter, shrink};
 pub use options::{Format, Options, Patterns};
 pub use page::is_marker;
+pub(crate) use text::clip::keep_last;
 pub use text::decode::Decoder;
 pub use text::tokens::estimate_tokens;

@@ -118,9 +118,8 @@ impl Page {
         self.text.push(b'\n');
     }
 
-    /// Marks lines `first` to `last` as left out: `[… 3-9]`.
-    pub(crate) fn gap(&mut self, first: u64, last: u64) {
-        let omission = Omission::Lines { first, last };
+    /// Marks an omission by its range alone: `[… 3-9]`.
+    pub(crate) fn gap(&mut self, omission: Omission) {
         self.omits(omission);
         self.marker(omission);
     }

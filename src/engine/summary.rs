@@ -50,7 +50,7 @@ pub(crate) struct Outcome {
 
 fn without_bom(text: &[u8]) -> (&[u8], Position) {
     let body = text.strip_prefix(UTF8_BOM).unwrap_or(text);
-    (body, Position { line: 1, byte: (text.len() - body.len()) as u64 })
+    (body, Position::START.advanced(text.len() - body.len()))
 }
 
 impl<'o> Summary<'o> {

@@ -74,5 +74,5 @@ fn address(text: &str) -> Result<IpAddr, &'static str> {
     if text.eq_ignore_ascii_case("localhost") {
         return Ok(Ipv4Addr::LOCALHOST.into());
     }
-    text.trim_matches(['[', ']']).parse().map_err(|_| "expected localhost or an IP address")
+    proxy::ip_address(text).ok_or("expected localhost or an IP address")
 }

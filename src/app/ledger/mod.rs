@@ -43,7 +43,7 @@ impl Ledger {
             }
             io::Result::Ok(())
         };
-        append().with_context(|| format!("cannot write {}", self.path().display()))
+        append().with_context(|| self.cannot_write())
     }
 
     /// The bytes of the ledger, for [`records`].
@@ -56,14 +56,16 @@ impl Ledger {
 
     /// Fails if a record could not be added.
     pub fn check(&self) -> Result<()> {
-        self.open_locked(Lock::Shared)
-            .map(drop)
-            .with_context(|| format!("cannot write {}", self.path().display()))
+        self.open_locked(Lock::Shared).map(drop).with_context(|| self.cannot_write())
     }
 
     pub fn reset(&self) -> Result<()> {
         let emptied = self.open_locked(Lock::Exclusive).and_then(|(file, _)| file.set_len(0));
-        emptied.with_context(|| format!("cannot write {}", self.path().display()))
+        emptied.with_context(|| self.cannot_write())
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.path().display())
     }
 
     fn path(&self) -> PathBuf {

@@ -33,7 +33,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 pub use self::api::Api;
-pub use self::guard::Guard;
+pub use self::guard::{Guard, ip_address};
 pub use self::rewrite::{Rewriter, Rewritten};
 pub use self::route::BaseUrl;
 pub use self::server::serve;

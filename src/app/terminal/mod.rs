@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
 use self::status::StatusLine;
-pub use self::text::{grouped, percent, preview};
+pub use self::text::{grouped, percent, preview, token_change};
 use super::config::Mode;
 use super::failure::note;
 use super::job::Outcome;
@@ -79,12 +79,10 @@ impl Screen {
         if self.mode != Mode::Normal || !(report.changed || self.stderr_is_terminal) {
             return;
         }
-        let (before, after) = (report.tokens_in, report.tokens_out);
         let mut line = if report.changed {
-            let change = percent(after as f64 - before as f64, before);
-            format!("~{} → ~{} tokens ({change:+}%)", grouped(before), grouped(after))
+            token_change(report.tokens_in, report.tokens_out)
         } else {
-            format!("~{} tokens, unchanged", grouped(before))
+            format!("~{} tokens, unchanged", grouped(report.tokens_in))
         };
         if self.stderr_is_terminal {
             line += &format!(" in {:.1} ms", own_time.as_secs_f64() * 1e3);

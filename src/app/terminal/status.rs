@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{grouped, preview};
 use crate::app::unix;
+use crate::engine::keep_last;
 
 const FIRST_DRAW: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
@@ -37,8 +38,7 @@ impl StatusLine {
 
     pub fn observe(&mut self, input: &[u8]) {
         self.lines += memchr::memchr_iter(b'\n', input).count() as u64;
-        self.tail.extend_from_slice(&input[input.len().saturating_sub(MAX_TAIL_BYTES)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(MAX_TAIL_BYTES));
+        keep_last(&mut self.tail, input, MAX_TAIL_BYTES);
     }
 
     /// `None` before any input, when the producer may be asking something on the terminal itself.

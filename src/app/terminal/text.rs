@@ -18,6 +18,12 @@ pub fn percent(part: f64, whole: u64) -> i64 {
     (part * 100.0 / whole.max(1) as f64) as i64
 }
 
+/// As in `~3,803 → ~220 tokens (-94%)`.
+pub fn token_change(before: u64, after: u64) -> String {
+    let change = percent(after as f64 - before as f64, before);
+    format!("~{} → ~{} tokens ({change:+}%)", grouped(before), grouped(after))
+}
+
 /// The start of a line, without anything that a terminal would act on.
 pub fn preview(line: &[u8], max_graphemes: usize) -> String {
     let line = String::from_utf8_lossy(line);

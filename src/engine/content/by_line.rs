@@ -96,7 +96,7 @@ impl<S: Shape> Intake<'_, S> {
         let start = *self.line_start.get_or_insert(piece.start);
         let Some((line, cut)) = self.overlong.join(piece.into(), &self.options.keep) else { return };
         self.cut = self.cut.or(cut);
-        let end = Position { byte: piece.start.byte + piece.text.len() as u64, ..piece.start };
+        let end = piece.start.advanced(piece.text.len());
         self.line_start = None;
         let mut text = line.text;
         if self.has_escapes && text.contains(&ESCAPE) {
@@ -111,10 +111,10 @@ impl<S: Shape> Intake<'_, S> {
                 self.strays.end_run();
                 mark
             }
-            Verdict::Stray => {
-                let next = Position { line: end.line + 1, byte: end.byte + 1 };
-                Mark { priority: self.strays.rank(bare, next, self.options), ..Mark::default() }
-            }
+            Verdict::Stray => Mark {
+                priority: self.strays.rank(bare, end.after_newline(), self.options),
+                ..Mark::default()
+            },
         };
         mark.priority = mark.priority.by_rules(bare, self.options);
         self.rows.add(if S::KEEPS_RETURNS { text } else { bare }, Span { start, end }, mark);

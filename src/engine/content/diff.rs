@@ -6,6 +6,7 @@
 use bstr::ByteSlice;
 
 use super::by_line::{Shape, Verdict, write_row};
+use super::line::starts_with_any;
 use super::recognise::{Sample, is_history};
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::select::{Gap, Item, Selection};
@@ -25,10 +26,6 @@ const NOTES: [&str; 10] = [
     "Only in ",
     "GIT binary",
 ];
-
-fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
-    starts.iter().any(|start| line.starts_with(start.as_bytes()))
-}
 
 fn is_commit_header(line: &[u8]) -> bool {
     is_history(line)
@@ -211,10 +208,7 @@ fn write(items: &[Item<bool>], line_bytes: usize, options: &Options) -> Page {
                 write_row(&mut page, row, line_bytes, options);
                 (in_generated, follows_name) = (row.mark.detail, row.mark.priority.0 == Rank::Heading);
             }
-            Item::Gap(Gap { omission, counts: [0, 0], .. }) => {
-                page.omits(*omission);
-                page.marker(omission);
-            }
+            Item::Gap(Gap { omission, counts: [0, 0], .. }) => page.gap(*omission),
             Item::Gap(Gap { omission, counts: [added, removed], .. }) => {
                 // A file none of whose lines show becomes one line of statistics.
                 if follows_name {

@@ -3,9 +3,8 @@
 use bstr::ByteSlice;
 
 use crate::engine::signal::layout::leading_digits;
+pub(super) use crate::engine::text::escape::ESCAPE;
 use crate::engine::text::escape::{self, Token};
-
-pub(super) const ESCAPE: u8 = 0x1b;
 
 /// Appends `line` to `out` without its escape sequences. A closing CR stays.
 pub(super) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {
@@ -32,6 +31,11 @@ pub(super) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
         [b':' | b'|', b' ', text @ ..] => Some(text),
         _ => rest.strip_prefix("→".as_bytes()),
     }
+}
+
+#[inline]
+pub(super) fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
+    starts.iter().any(|start| line.starts_with(start.as_bytes()))
 }
 
 /// The letters, digits and underscores that `text` starts with.

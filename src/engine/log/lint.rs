@@ -223,11 +223,9 @@ fn places_texts(pool: &Pool, diagnostics: &[&Diagnostic], folder_bytes: usize) -
         }
         file = path;
         let place = &pool.text(&pool.rows[diagnostic.row])[diagnostic.location.place.clone()];
-        texts
-            .iter_mut()
-            .next_back()
-            .into_iter()
-            .for_each(|text| text.extend_from_slice(&[b" ", place].concat()));
+        if let Some(text) = texts.last_mut() {
+            text.extend_from_slice(&[b" ", place].concat());
+        }
     }
     texts
 }

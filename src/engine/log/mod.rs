@@ -124,7 +124,7 @@ impl Reader for LogReader<'_> {
 /// The kind of each line of a short `text`.
 pub(crate) fn kinds(text: &[u8]) -> Vec<Kind> {
     let mut kinds = Vec::new();
-    let mut screen = Screen::new(&[], Position { line: 1, byte: 0 });
+    let mut screen = Screen::new(&[], Position::START);
     let mut each = |line: Line| kinds.push(classify(line.text).kind);
     screen.push(text, &mut each);
     screen.finish(&mut each);

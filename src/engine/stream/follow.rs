@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use crate::engine::Options;
-use crate::engine::page::Page;
+use crate::engine::page::{Omission, Page};
 use crate::engine::signal::census::{Census, Sighting};
 use crate::engine::signal::family::{Members, Vocabulary, Word};
 use crate::engine::signal::{Kind, layout};
@@ -135,7 +135,7 @@ impl Follow {
 impl State {
     fn mark_gap(&mut self, page: &mut Page) {
         if let Some((first, last)) = self.gap.take() {
-            page.gap(first, last);
+            page.gap(Omission::Lines { first, last });
         }
     }
 

@@ -13,8 +13,6 @@ use super::stall::Backoff;
 use super::text::lines::{Lines, Position};
 use super::text::screen::{Line, Screen};
 
-const START: Position = Position { line: 1, byte: 0 };
-
 pub(crate) struct Stream<'o> {
     source: Source,
     folds: Folds<'o>,
@@ -57,9 +55,9 @@ impl<'o> Stream<'o> {
 
     fn with_stages(options: &'o Options, strips: bool, dedupes: bool, whole: Option<&[u8]>) -> Self {
         let source = if strips || options.follow {
-            Source::Replayed(Box::new(Screen::new(whole.unwrap_or_default(), START)))
+            Source::Replayed(Box::new(Screen::new(whole.unwrap_or_default(), Position::START)))
         } else {
-            Source::Raw(Lines::starting_at(START))
+            Source::Raw(Lines::starting_at(Position::START))
         };
         let folds = Folds {
             options,

@@ -19,6 +19,22 @@ pub(crate) struct Position {
     pub byte: u64,
 }
 
+impl Position {
+    pub(crate) const START: Self = Self { line: 1, byte: 0 };
+
+    /// The place `bytes` further on in the same line.
+    #[inline(always)]
+    pub(crate) fn advanced(self, bytes: usize) -> Self {
+        Self { byte: self.byte + bytes as u64, ..self }
+    }
+
+    /// The start of the next line, for a place at the end of its own.
+    #[inline(always)]
+    pub(crate) fn after_newline(self) -> Self {
+        Self { line: self.line + 1, byte: self.byte + 1 }
+    }
+}
+
 /// A line without its `\n`, or a part of an overlong one.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
@@ -51,8 +67,7 @@ impl Lines {
             let text = &chunk[from..end];
             if text.len() <= PIECE_BYTES {
                 each(Piece { text, start: self.start, ends_line: true });
-                self.start =
-                    Position { line: self.start.line + 1, byte: self.start.byte + text.len() as u64 + 1 };
+                self.start = self.start.advanced(text.len()).after_newline();
             } else {
                 self.extend(text, &mut each);
                 self.end_line(&mut each);
@@ -90,8 +105,7 @@ impl Lines {
     #[cold]
     fn end_line(&mut self, each: &mut impl FnMut(Piece)) {
         each(Piece { text: &self.unfinished, start: self.start, ends_line: true });
-        self.start =
-            Position { line: self.start.line + 1, byte: self.start.byte + self.unfinished.len() as u64 + 1 };
+        self.start = self.start.advanced(self.unfinished.len()).after_newline();
         self.unfinished.clear();
     }
 }

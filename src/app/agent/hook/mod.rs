@@ -15,7 +15,7 @@ use super::result::{Call, Treatment};
 use super::saved;
 use crate::app::config::{self, Flags, Mode, Settings};
 use crate::app::job::{Interface, Origin, Outcome};
-use crate::app::terminal::{grouped, percent};
+use crate::app::terminal::token_change;
 
 pub const VERSION: u32 = 1;
 
@@ -96,7 +96,8 @@ pub fn answer(request: &[u8]) -> Result<Reply> {
         Event::Stats => reply.stats = Some(Stats::of(&request.session.unwrap_or_default(), &settings)?),
         Event::Result => {
             if let Some((text, outcome)) = shrink(&request, &settings) {
-                reply.shrunk = Some(Shrunk { text, summary: summary(&outcome) });
+                let summary = token_change(outcome.report.tokens_in, outcome.report.tokens_out);
+                reply.shrunk = Some(Shrunk { text, summary });
                 reply.warning = outcome.warning.map(|warning| format!("{warning:#}"));
             }
         }
@@ -115,9 +116,4 @@ fn shrink(request: &Request, settings: &Settings) -> Option<(String, Outcome)> {
     (request.saved_path.as_ref())
         .and_then(|path| saved::shrink(path, text, *exit_status, &treatment, origin))
         .or_else(|| treatment.shrink(text, request.is_error, *exit_status, origin))
-}
-
-fn summary(Outcome { report, .. }: &Outcome) -> String {
-    let change = percent(report.tokens_out as f64 - report.tokens_in as f64, report.tokens_in);
-    format!("~{} → ~{} tokens ({change:+}%)", grouped(report.tokens_in), grouped(report.tokens_out))
 }

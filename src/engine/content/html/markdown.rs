@@ -100,7 +100,7 @@ impl Markdown {
             self.write_space();
             self.line.extend_from_slice(text);
             self.has_space = !is_verbatim && raw[raw.len() - 1].is_ascii_whitespace();
-            let end = Position { byte: start.byte + raw.len() as u64, ..start };
+            let end = start.advanced(raw.len());
             if !words.is_empty() {
                 self.span.get_or_insert(Span { start, end }).end = end;
             }

@@ -66,14 +66,17 @@ impl<'o> HtmlReader<'o> {
 impl Intake<'_> {
     #[inline]
     fn take(&mut self, piece: Piece) {
-        let position = |at: usize| Position { byte: piece.start.byte + at as u64, ..piece.start };
         let emit = &mut |line: &[u8], span| self.prose.add(line, span);
         self.scanner.read(piece.text, piece.ends_line, |token, at| match token {
-            Token::Text(text) if !self.furniture.is_open() => self.markdown.text(text, position(at), emit),
-            Token::Tag(tag) if !self.furniture.hides(tag) => self.markdown.tag(tag, position(at), emit),
+            Token::Text(text) if !self.furniture.is_open() => {
+                self.markdown.text(text, piece.start.advanced(at), emit)
+            }
+            Token::Tag(tag) if !self.furniture.hides(tag) => {
+                self.markdown.tag(tag, piece.start.advanced(at), emit)
+            }
             _ => {}
         });
-        self.read.end = position(piece.text.len());
+        self.read.end = piece.start.advanced(piece.text.len());
     }
 }
 

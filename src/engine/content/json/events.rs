@@ -5,7 +5,7 @@ use memchr::memmem::Finder;
 
 use super::walk::closing_quote;
 use crate::engine::Options;
-use crate::engine::content::line::strip_colour;
+use crate::engine::content::line::{starts_with_any, strip_colour};
 use crate::engine::log::LogReader;
 use crate::engine::page::{Budget, Omission, Page};
 use crate::engine::reader::Reader;
@@ -41,9 +41,7 @@ fn unwrap(mut string: &[u8], newline: &[u8], out: &mut Vec<u8>) {
 /// Whether `sample` is the stream of `cargo` or `rustc` with a JSON message format.
 pub(super) fn is_compiler(sample: &[u8]) -> bool {
     let starts = ["{\"reason\":\"compiler-", "{\"$message_type\":"];
-    sample[..sample.len().min(CHECKED_BYTES)]
-        .lines()
-        .any(|line| starts.iter().any(|start| line.starts_with_str(start)))
+    sample[..sample.len().min(CHECKED_BYTES)].lines().any(|line| starts_with_any(line, &starts))
 }
 
 /// The diagnostic in a compiler's record, as a terminal would show it.

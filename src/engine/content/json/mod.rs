@@ -15,7 +15,7 @@ mod write;
 use bstr::ByteSlice;
 use serde::de::IgnoredAny;
 
-use self::scan::{Scanner, position};
+use self::scan::Scanner;
 use self::tree::Tree;
 use super::by_line::ByLine;
 use super::line::{ESCAPE, strip_colour};
@@ -116,7 +116,7 @@ struct Intake<'o> {
 }
 
 fn rest_of(piece: Piece, at: usize) -> Piece {
-    Piece { text: &piece.text[at..], start: position(piece, at), ..piece }
+    Piece { text: &piece.text[at..], start: piece.start.advanced(at), ..piece }
 }
 
 impl Intake<'_> {
@@ -125,7 +125,7 @@ impl Intake<'_> {
         if self.strays.forwards(piece) {
             return;
         }
-        self.end = position(piece, piece.text.len());
+        self.end = piece.start.advanced(piece.text.len());
         if self.stray_start.is_some() {
             return self.take_stray(piece);
         }
@@ -165,8 +165,7 @@ impl Intake<'_> {
         let mut plain = Vec::new();
         strip_colour(line.text.trim_ascii_end(), &mut plain);
         if !plain.is_empty() {
-            let next = Position { line: self.end.line + 1, byte: self.end.byte + 1 };
-            let priority = self.strays.rank(&plain, next, self.options);
+            let priority = self.strays.rank(&plain, self.end.after_newline(), self.options);
             self.scanner.tree.add_text(&plain, Span { start, end: self.end }, priority);
         }
     }

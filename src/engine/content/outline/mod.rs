@@ -235,8 +235,7 @@ fn write(items: &[Item<Part>], line_bytes: usize, options: &Options) -> Page {
                     (Omission::Lines { last, .. }, Some(first)) => Omission::Lines { first, last },
                     (omission, _) => omission,
                 };
-                page.omits(omission);
-                page.marker(omission);
+                page.gap(omission);
             }
         }
     }

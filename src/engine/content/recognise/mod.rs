@@ -9,7 +9,7 @@ mod voice;
 use bstr::ByteSlice;
 
 pub(super) use self::sample::Sample;
-use super::line::has_extension;
+use super::line::{has_extension, starts_with_any};
 use super::{diff, json, list, search, table};
 use crate::engine::Format;
 use crate::engine::signal::layout::{is_stamped, leading_digits, prefix_bytes};
@@ -105,7 +105,7 @@ fn is_inventory(line: &[u8]) -> bool {
 fn after_preface(mut text: &[u8]) -> &[u8] {
     const MAX_LINES: usize = 100;
     let mut skip_while = |is_preface: fn(&[u8]) -> bool, starts: &[&str]| {
-        if starts.iter().any(|start| text.starts_with(start.as_bytes())) {
+        if starts_with_any(text, starts) {
             let lines = text.lines_with_terminator().take(MAX_LINES).take_while(|line| is_preface(line));
             text = &text[lines.map(<[u8]>::len).sum()..];
         }
@@ -124,7 +124,7 @@ fn after_preface(mut text: &[u8]) -> &[u8] {
 /// Whether `line` is a branch of a drawn tree, as package managers print dependencies.
 fn is_branch(line: &[u8]) -> bool {
     let text = line[prefix_bytes(line)..].trim_start_with(|letter| " |│".contains(letter));
-    ["+- ", "\\- ", "+--", "\\--", "`--", "├─", "└─"].iter().any(|twig| text.starts_with(twig.as_bytes()))
+    starts_with_any(text, &["+- ", "\\- ", "+--", "\\--", "`--", "├─", "└─"])
 }
 
 /// Whether `text` is a whole page. Fragments and templates are source.

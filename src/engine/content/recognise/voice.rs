@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::sample::{LINE_BYTES, Sample};
 use crate::engine::Format;
-use crate::engine::content::line::{after_gutter, first_word};
+use crate::engine::content::line::{after_gutter, first_word, starts_with_any};
 use crate::engine::content::outline::is_keyword;
 use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, classify, layout};
@@ -106,7 +106,7 @@ pub(super) fn opens_a_file(line: &[u8]) -> bool {
     let is_go_build_heading = line.starts_with(b"# ") && !line[2..].contains(&b' ') && line.contains(&b'/');
     let is_manual =
         line.ends_with(b")") && line.find_byte(b' ').is_some_and(|end| line.ends_with(&line[..end]));
-    (OPENINGS.iter().any(|opening| line.starts_with(opening.as_bytes())) && !is_go_build_heading) || is_manual
+    (starts_with_any(line, &OPENINGS) && !is_go_build_heading) || is_manual
 }
 
 fn voice(line: &[u8]) -> Voice {
@@ -165,9 +165,7 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
     let points_at_source = matches!(number, [b'^', b'-' | b'~', ..]);
     is_level
         || points_at_source
-        || ["npm ERR", "npm WARN", "npm warn", "npm error", "npm http", "npm notice"]
-            .iter()
-            .any(|tag| line.starts_with(tag.as_bytes()))
+        || starts_with_any(line, &["npm ERR", "npm WARN", "npm warn", "npm error", "npm http", "npm notice"])
         || (quotes_source && (number.len() > quoted.len() || quoted.len() == 1 || quoted.contains(&b'^')))
         || (starts_a_record && layout::is_stamped(line) && !head.contains(&b'=') && !is_setting(line))
         || line.starts_with(b"E   ")

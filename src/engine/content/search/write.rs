@@ -122,10 +122,7 @@ fn write_line(page: &mut Page, line: &Line, options: &Options) {
 
 fn write_gap(page: &mut Page, Gap { omission, counts, .. }: Gap) {
     match counts {
-        [0, 0] => {
-            page.omits(omission);
-            page.marker(omission);
-        }
+        [0, 0] => page.gap(omission),
         [hits, 0] => page.described_gap(omission, Several(hits, "more hit")),
         [hits, files] => page
             .described_gap(omission, format_args!("{} in {}", Several(hits, "hit"), Several(files, "file"))),

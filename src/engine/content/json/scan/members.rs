@@ -1,6 +1,6 @@
 //! Ends values, and opens a container in the tree once it has outgrown being one row.
 
-use super::{Expect, Scanner, position};
+use super::{Expect, Scanner};
 use crate::engine::content::line::ESCAPE;
 use crate::engine::content::rows::Span;
 use crate::engine::text::lines::Piece;
@@ -24,7 +24,7 @@ impl Scanner<'_> {
         let Some(frame) = self.frames.pop() else { return Err(at) };
         if self.frames.len() < self.opened {
             self.opened -= 1;
-            self.tree.close(position(piece, at + 1), true);
+            self.tree.close(piece.start.advanced(at + 1), true);
             self.reset(at + 1);
         } else {
             self.members.truncate(frame.first_member);
@@ -39,7 +39,7 @@ impl Scanner<'_> {
 
     #[inline(always)]
     pub(super) fn end_value(&mut self, piece: Piece, end: usize) {
-        let span = Span { start: self.member.position, end: position(piece, end) };
+        let span = Span { start: self.member.position, end: piece.start.advanced(end) };
         let range = self.member.offset..self.offset(end);
         self.expect = Expect::CommaOrEnd;
         if self.frames.len() == self.opened {

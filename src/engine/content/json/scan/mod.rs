@@ -159,7 +159,7 @@ impl<'o> Scanner<'o> {
 
     #[inline(always)]
     fn start(&self, piece: Piece, at: usize) -> Start {
-        Start { offset: self.offset(at), position: position(piece, at) }
+        Start { offset: self.offset(at), position: piece.start.advanced(at) }
     }
 
     #[inline(always)]
@@ -268,9 +268,4 @@ impl<'o> Scanner<'o> {
         (0..self.opened).for_each(|_| self.tree.close(end, false));
         self.forget();
     }
-}
-
-#[inline(always)]
-pub(super) fn position(piece: Piece, at: usize) -> Position {
-    Position { byte: piece.start.byte + at as u64, ..piece.start }
 }

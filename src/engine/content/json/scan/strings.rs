@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Expect, Scanner, Token, position};
+use super::{Expect, Scanner, Token};
 use crate::engine::content::json::walk::string_stop;
 use crate::engine::page::Omission;
 use crate::engine::text::clip;
@@ -58,7 +58,7 @@ impl Scanner<'_> {
     #[cold]
     fn mark_cut(&mut self, piece: Piece, quote: usize) {
         let Some(from) = self.string_cut.take() else { return };
-        let omission = Omission::Bytes { first: from + 1, last: position(piece, quote).byte };
+        let omission = Omission::Bytes { first: from + 1, last: piece.start.advanced(quote).byte };
         let _ = write!(self.text, "[… {omission}]");
         (self.cut, self.copied) = (self.cut.or(Some(omission)), quote);
     }
