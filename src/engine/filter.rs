@@ -3,6 +3,7 @@
 use super::ending::{Ending, LastMarker, Tally};
 use super::page::{Budget, Page};
 use super::printed::Printed;
+use super::stall::Period;
 use super::stream::Stream;
 use super::summary::Summary;
 use super::text::decode::Decoder;
@@ -59,7 +60,16 @@ impl<'o> Filter<'o> {
                 stream.stall();
                 stream.drain(|page| self.output.print_part(page, out));
             }
-            Mode::Holding(summary) => summary.stall(self.options, &mut self.output, out),
+            Mode::Holding(summary) => summary.report(Period::Silent, self.options, &mut self.output, out),
+        }
+    }
+
+    /// Call at long, even intervals. It shows what a producer that is never silent has said, less often
+    /// each time.
+    pub fn overdue(&mut self, out: &mut Vec<u8>) {
+        match &mut self.mode {
+            Mode::Streaming(_) => self.pause(out),
+            Mode::Holding(summary) => summary.report(Period::Held, self.options, &mut self.output, out),
         }
     }
 

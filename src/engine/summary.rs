@@ -12,7 +12,7 @@ use super::log::{self, LogReader};
 use super::page::{Budget, Omission, Page};
 use super::printed::Printed;
 use super::reader::Reader;
-use super::stall::Backoff;
+use super::stall::{Backoff, Period};
 use super::stream::Stream;
 use super::text::clip;
 use super::text::lines::Position;
@@ -121,7 +121,13 @@ impl<'o> Summary<'o> {
         &mut *self.reader.insert((reader, format)).0
     }
 
-    pub(crate) fn stall(&mut self, options: &'o Options, output: &mut Printed, out: &mut Vec<u8>) {
+    pub(crate) fn report(
+        &mut self,
+        period: Period,
+        options: &'o Options,
+        output: &mut Printed,
+        out: &mut Vec<u8>,
+    ) {
         if !self.overflowed {
             self.backoff.remember(&self.held);
         }
@@ -129,7 +135,7 @@ impl<'o> Summary<'o> {
             Some((reader, _)) => reader.holds_evidence(),
             None => log::kinds(&self.held[self.echoed_bytes..]).iter().any(|kind| kind.is_error()),
         };
-        if !self.backoff.is_due(has_evidence) {
+        if !self.backoff.is_due_after(period, has_evidence) {
             return;
         }
         let share = output.room.divided_by(STALL_SHARE);
@@ -151,7 +157,7 @@ impl<'o> Summary<'o> {
             }
         }
         let page = self.reader.as_mut().and_then(|(reader, _)| reader.stall(share));
-        let page = page.unwrap_or_else(|| self.backoff.notice());
+        let page = page.unwrap_or_else(|| self.backoff.notice(period));
         if !page.text.is_empty() && share.holds(&page.text) {
             output.print_page(&page, out);
             self.reported = true;
