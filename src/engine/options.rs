@@ -107,6 +107,8 @@ pub struct Options {
     pub drop: Patterns,
     /// Shorter input comes out byte for byte, unless that would break a hard limit.
     pub threshold_bytes: usize,
+    /// The lines of a log that stay keep their colours, for a terminal. The same lines stay either way.
+    pub colours: bool,
 }
 
 impl Default for Options {
@@ -123,6 +125,7 @@ impl Default for Options {
             keep: Patterns::default(),
             drop: Patterns::default(),
             threshold_bytes: 2_000,
+            colours: false,
         }
     }
 }

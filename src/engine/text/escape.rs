@@ -11,8 +11,11 @@ pub(crate) const ESCAPE: u8 = 0x1b;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token<'a> {
     Text(&'a [u8]),
-    /// The pen turns red, or stops being so.
-    Red(bool),
+    /// The pen changes. `red` says whether it turns red or stops being so, if it does either.
+    Pen {
+        parameters: &'a [u8],
+        red: Option<bool>,
+    },
     /// To a column, counted from 0.
     Column(usize),
     Left(usize),
@@ -103,23 +106,25 @@ fn starts_with_alarm(text: &[u8]) -> bool {
 
 /// Reads a control sequence after its `ESC [`.
 #[inline(always)]
-fn sequence(tail: &[u8]) -> (Token<'static>, usize) {
+fn sequence(tail: &[u8]) -> (Token<'_>, usize) {
+    let pen = |length: usize, red| (Token::Pen { parameters: &tail[..length], red }, length + 1);
     // The commonest few need no parsing.
     match tail {
-        [b'0', b'm', ..] => (Token::Red(false), 2),
-        [b'1' | b'2', b'm', ..] => (Token::Ignored, 2),
-        [b'3', colour @ (b'0'..=b'7' | b'9'), b'm', ..] => (Token::Red(*colour == b'1'), 3),
+        [b'0', b'm', ..] => pen(1, Some(false)),
+        [b'1' | b'2', b'm', ..] => pen(1, None),
+        [b'3', colour @ (b'0'..=b'7' | b'9'), b'm', ..] => pen(2, Some(*colour == b'1')),
         [b'0', b'K', ..] => (Token::EraseRight, 2),
         _ => parse_sequence(tail),
     }
 }
 
-fn parse_sequence(tail: &[u8]) -> (Token<'static>, usize) {
+fn parse_sequence(tail: &[u8]) -> (Token<'_>, usize) {
     let length = tail.iter().take_while(|byte| (b'0'..=b'?').contains(byte)).count();
     let parameters = &tail[..length];
     let first = || numbers(parameters).next().unwrap_or(0);
     let token = match tail.get(length) {
-        Some(b'm') => colour(parameters),
+        Some(b'm') if parameters == b"8" => return (Token::Ignored, 2 + concealed_bytes(&tail[2..])),
+        Some(b'm') => Token::Pen { parameters, red: turns_red(parameters) },
         Some(b'K') => [Token::EraseRight, Token::EraseLeft, Token::EraseRow][first().min(2)],
         // A sequence that was cut off must not take the first letter of `Error` as its end.
         Some(b'@'..=b'~') if starts_with_alarm(&tail[length..]) => return (Token::Ignored, length),
@@ -144,27 +149,32 @@ fn numbers(parameters: &[u8]) -> impl Iterator<Item = usize> {
     parameters.split(|byte| matches!(byte, b';' | b':')).map(number)
 }
 
-fn colour(parameters: &[u8]) -> Token<'static> {
-    let mut token = Token::Ignored;
+/// The length of text that is hidden until a reset, as Jenkins hides its notes.
+fn concealed_bytes(text: &[u8]) -> usize {
+    let is_reset =
+        |end: &usize| [&b"[0m"[..], b"[m", b"[28m"].iter().any(|reset| text[end + 1..].starts_with(reset));
+    memchr::memchr(ESCAPE, text).filter(is_reset).unwrap_or(0)
+}
+
+fn turns_red(parameters: &[u8]) -> Option<bool> {
+    let mut red = None;
     let mut codes = numbers(parameters);
     while let Some(code) = codes.next() {
         match code {
-            31 | 91 | 41 | 101 => token = Token::Red(true),
-            0 | 30..=37 | 39 | 49 | 90..=97 if token != Token::Red(true) || code == 0 => {
-                token = Token::Red(false)
-            }
+            31 | 91 | 41 | 101 => red = Some(true),
+            0 | 30..=37 | 39 | 49 | 90..=97 if red != Some(true) || code == 0 => red = Some(false),
             38 | 48 => {
                 let mut next = || codes.next().unwrap_or(0);
                 let is_red = match next() {
                     5 => matches!(next(), 1 | 9 | 124 | 160 | 196 | 203),
                     _ => matches!([next(), next(), next()], [160..256, 0..100, 0..100]),
                 };
-                token = if code == 38 || is_red { Token::Red(is_red) } else { token };
+                red = if code == 38 || is_red { Some(is_red) } else { red };
             }
             _ => {}
         }
     }
-    token
+    red
 }
 
 /// Whether `sample` ever moves the cursor up.

@@ -1,7 +1,7 @@
 //! Makes one short line of an overlong one, for readers that want whole lines of bounded length.
 
 use super::clip::{Clipper, Origin};
-use super::screen::Line;
+use super::screen::{Line, Styles};
 use crate::engine::Patterns;
 use crate::engine::page::Omission;
 
@@ -38,7 +38,13 @@ impl Overlong {
         self.text.clear();
         let omission = clipper.write(origin, &mut self.text);
         Some((
-            Line { text: &self.text, origin: Origin { byte: None, ..origin }, red: line.red, ends: true },
+            Line {
+                text: &self.text,
+                origin: Origin { byte: None, ..origin },
+                red: line.red,
+                styles: Styles::PLAIN,
+                ends: true,
+            },
             omission,
         ))
     }

@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use super::clip::Origin;
 use super::escape;
 use super::lines::{Lines, Piece, Position};
+pub(crate) use super::terminal::Styles;
 use super::terminal::Terminal;
 use crate::engine::signal::{Kind, classify};
 
@@ -14,13 +15,14 @@ pub(crate) struct Line<'a> {
     pub text: &'a [u8],
     pub origin: Origin,
     pub red: bool,
+    pub styles: &'a Styles,
     pub ends: bool,
 }
 
 impl<'a> From<Piece<'a>> for Line<'a> {
     fn from(piece: Piece<'a>) -> Self {
         let origin = Origin { line: piece.start.line, byte: Some(piece.start.byte) };
-        Self { text: piece.text, origin, red: false, ends: piece.ends_line }
+        Self { text: piece.text, origin, red: false, styles: Styles::PLAIN, ends: piece.ends_line }
     }
 }
 
@@ -47,6 +49,12 @@ impl Screen {
         replay.terminal.always_holds = escape::moves_up(sample);
         replay.returns_end_lines = returns_end_lines(sample);
         Self { lines: Lines::starting_at(start), replay }
+    }
+
+    /// Has lines come with their styles, if `colours` is set.
+    pub(crate) fn keeping_colours(mut self, colours: bool) -> Self {
+        self.replay.terminal.pen = colours.then(Default::default);
+        self
     }
 
     #[inline]
@@ -100,7 +108,7 @@ impl Replay {
         piece.text = &piece.text[column_bytes..];
         piece.start.byte += column_bytes as u64;
         if self.terminal.is_idle() && piece.ends_line && escape::find_control(piece.text, 0).is_none() {
-            each(Line { red: self.terminal.red, ..piece.into() });
+            self.terminal.pass(piece, each);
         } else if self.returns_end_lines {
             let mut parts = piece.text.split(|&byte| byte == b'\r').peekable();
             while let Some(text) = parts.next() {
@@ -196,6 +204,7 @@ mod tests {
             ("a\x1b[3Cb\x1b[2Gc\n", "ac  b"),
             ("\x1b]8;;https://example.com\x1b\\link\x1b]8;;\x07\n", "link"),
             ("^[[31mred^[[0m and ^[a-z]\n", "red and ^[a-z]"),
+            ("\x1b[8mha:////AAAA\x1b[0m[Pipeline] sh\n\x1b[8mnever reset\n", "[Pipeline] sh|never reset"),
             ("nul\0\0s\n", "nuls"),
             ("first\n\x1b[2J\x1b[Hsecond\n", "first|second"),
             (
@@ -243,6 +252,36 @@ mod tests {
     fn line_numbers_never_fall() {
         let numbers: Vec<u64> = seen("a\nb\n\x1b[Bc\n").iter().map(|row| row.0).collect();
         assert!(numbers.is_sorted() && numbers.last() == Some(&3), "{numbers:?}");
+    }
+
+    /// Each line from its byte `skipped` on, with `<…>` for `ESC [ 0 … m`.
+    fn painted(input: &str, skipped: usize) -> String {
+        let (mut page, mut styles, mut out) = (Vec::new(), Styles::default(), Vec::new());
+        let mut screen = Screen::new(input.as_bytes(), Position::START).keeping_colours(true);
+        let mut each = |line: Line| {
+            styles.copy(page.len(), line.styles, skipped..line.text.len());
+            page.extend([&line.text[skipped..], b"|"].concat());
+        };
+        screen.push(input.as_bytes(), &mut each);
+        screen.finish(&mut each);
+        assert_eq!(page.to_str_lossy()[..page.len() - 1].len() + skipped, text(input).len());
+        styles.paint(&page, &mut out);
+        out.to_str_lossy().replace("\x1b[0", "<").replace('m', ">")
+    }
+
+    #[test]
+    fn colours_follow_their_text() {
+        for (input, expected) in [
+            ("\x1b[1m\x1b[91merror\x1b[0m\x1b[1m: x\x1b[m\nok\n", "<;1;91>error<;1>: x<>|ok|"),
+            ("\x1b[32ma\nb\nc\x1b[39md\n", "<;32>a<>|<;32>b<>|<;32>c<>d|"),
+            ("\x1b[38;5;9;4ma\x1b[24;48:2::1:2:3mb\n", "<;4;38;5;9>a<;38;5;9;48;2;1;2;3>b<>|"),
+            ("\x1b[34maéc\x1b[0md\r\x1b[C\x1b[7mX\n", "<;34>a<;7>X<;34>c<>d|"),
+            ("\x1b[31merror: a\x1b[0m\r\x1b[Kb\n", "<;31>error: a<>|b|"),
+            ("\x1b[>4;2ma\n", "a|"),
+        ] {
+            assert_eq!(painted(input, 0), expected, "{input:?}");
+        }
+        assert_eq!(painted("\x1b[33mweb | a\x1b[0mb\n", 6), "<;33>a<>b|");
     }
 
     #[test]

@@ -3,13 +3,18 @@
 //! An error that is drawn over is kept as a row of its own. At most `MAX_ROWS` rows are held, each of about
 //! a piece of a line at most, and fewer once they hold `MAX_HELD_BYTES`.
 
+mod pen;
 mod row;
+mod styles;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use self::pen::Pen;
 use self::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
+pub(crate) use self::styles::Styles;
 use super::clip::Origin;
 use super::escape::{self, Token};
 use super::lines::{PIECE_BYTES, Piece};
@@ -28,11 +33,14 @@ pub(super) struct Terminal {
     rows: VecDeque<Row>,
     spare: Vec<Row>,
     plain: Vec<u8>,
+    plain_styles: Styles,
     /// The cursor's row. It may be one past the last, and the row is made when it is written to.
     row: usize,
     /// The cursor's place in its row.
     cursor: usize,
     pub red: bool,
+    /// `None` unless colours are kept.
+    pub pen: Option<Pen>,
     /// How many more lines to hold rows for, in case the cursor comes back up.
     hold_lines: usize,
     pub always_holds: bool,
@@ -57,6 +65,15 @@ impl Terminal {
             && !self.continues
     }
 
+    /// Gives out a whole line without controls, while it is idle.
+    #[inline(always)]
+    pub(super) fn pass(&mut self, piece: Piece, each: &mut impl FnMut(Line)) {
+        if let Some(pen) = self.pen {
+            self.plain_styles.set_in_line(0, pen);
+        }
+        each(Line { red: self.red, styles: &self.plain_styles, ..piece.into() });
+    }
+
     pub(super) fn replay(&mut self, piece: Piece, each: &mut impl FnMut(Line)) {
         let line = piece.start.line;
         if self.is_idle() && piece.ends_line && self.uncolour(piece, each) {
@@ -72,7 +89,10 @@ impl Terminal {
                     let is_exact = text.len() == piece.text.len();
                     self.write(text, Origin { line, byte: is_exact.then_some(piece.start.byte) });
                 }
-                Token::Red(red) => self.red = red,
+                Token::Pen { parameters, red } => {
+                    self.red = red.unwrap_or(self.red);
+                    self.pen.iter_mut().for_each(|pen| pen.change(parameters));
+                }
                 Token::Ignored => {}
                 _ => self.control(token, each),
             }
@@ -96,26 +116,31 @@ impl Terminal {
 
     /// Gives out a line whose only controls are colours, which needs no row. Returns whether it was one.
     fn uncolour(&mut self, piece: Piece, each: &mut impl FnMut(Line)) -> bool {
-        let (mut pen, mut red) = (self.red, false);
+        let (mut pen, mut pen_is_red, mut red) = (self.pen, self.red, false);
         self.plain.clear();
         for token in escape::tokens(piece.text) {
             match token {
                 Token::Text(text) => {
+                    pen.into_iter().for_each(|pen| self.plain_styles.set_in_line(self.plain.len(), pen));
                     self.plain.extend_from_slice(text);
-                    red |= pen && !text.trim_ascii().is_empty();
+                    red |= pen_is_red && !text.trim_ascii().is_empty();
                 }
-                Token::Red(is_red) => pen = is_red,
+                Token::Pen { parameters, red } => {
+                    pen_is_red = red.unwrap_or(pen_is_red);
+                    pen.iter_mut().for_each(|pen| pen.change(parameters));
+                }
                 Token::Ignored | Token::EraseRight => {}
                 _ => return false,
             }
         }
-        self.red = pen;
+        (self.pen, self.red) = (pen, pen_is_red);
+        let styles = &self.plain_styles;
         let origin = Origin { line: piece.start.line, byte: None };
         let is_exact = self.plain.len() == piece.text.len();
         each(if is_exact {
-            Line { red, ..piece.into() }
+            Line { red, styles, ..piece.into() }
         } else {
-            Line { text: self.plain.trim_ascii_end(), origin, red, ends: true }
+            Line { text: self.plain.trim_ascii_end(), origin, red, styles, ends: true }
         });
         true
     }
@@ -164,7 +189,7 @@ impl Terminal {
             _ => {}
         }
         let rescued = self.rows.get(self.row).into_iter().flat_map(|row| &row.rescued);
-        if rescued.map(|(text, _)| text.len()).sum::<usize>() > MAX_RESCUED_BYTES_PER_ROW {
+        if rescued.map(|(text, ..)| text.len()).sum::<usize>() > MAX_RESCUED_BYTES_PER_ROW {
             self.release(0, each);
             self.emit_rescued(each);
         }
@@ -177,21 +202,23 @@ impl Terminal {
         if row.origin.byte.is_some() || row.text.len() <= width || self.cursor != row.text.len() {
             return;
         }
-        let (text, origin, red) = (row.text.clone(), row.origin, row.red);
+        let (text, styles, origin, red) = (row.text.clone(), row.styles.clone(), row.origin, row.red);
+        let refill = |row: &mut Row, part: Range<usize>| {
+            row.text.clear();
+            row.write(0, &text[part.clone()], origin, red, None);
+            row.styles.clear();
+            row.styles.copy(0, &styles, part);
+        };
         let (mut start, mut end) = (0, place_of(&text, width));
         while end < text.len() {
             if text[..end].ends_with(b"  ") {
-                let row = self.current();
-                row.text.clear();
-                row.write(0, &text[start..end], origin, red);
+                refill(self.current(), start..end);
                 (start, self.row) = (end, self.row + 1);
                 self.release(MAX_ROWS, each);
             }
             end += place_of(&text[end..], width);
         }
-        let row = self.current();
-        row.text.clear();
-        row.write(0, &text[start..], origin, red);
+        refill(self.current(), start..text.len());
         self.cursor = text.len() - start;
     }
 
@@ -221,7 +248,7 @@ impl Terminal {
         if overwrites && (self.rescue(self.row) || classify(text).kind.is_error()) {
             self.rows[self.row].erase_from(0);
         }
-        self.rows[self.row].write(self.cursor, text, origin, self.red);
+        self.rows[self.row].write(self.cursor, text, origin, self.red, self.pen);
         self.cursor += text.len();
     }
 
@@ -251,7 +278,7 @@ impl Terminal {
         if !self.recently_rescued.contains(&xxh3_64(text)) {
             self.recently_rescued.truncate(MAX_RESCUED - 1);
             self.recently_rescued.push_front(xxh3_64(text));
-            row.rescued.push((text.to_vec(), row.origin.line));
+            row.rescued.push((text.to_vec(), row.styles.clone(), row.origin.line));
         }
         true
     }
@@ -278,12 +305,15 @@ impl Terminal {
 
     fn emit_rescued(&mut self, each: &mut impl FnMut(Line)) {
         let Some(row) = self.rows.front_mut() else { return };
-        for (text, line) in row.rescued.drain(..).filter(|(text, _)| text != row.text.trim_ascii_end()) {
+        for (text, styles, line) in
+            row.rescued.drain(..).filter(|(text, ..)| text != row.text.trim_ascii_end())
+        {
             self.last_line = self.last_line.max(line);
             each(Line {
                 text: &text,
                 origin: Origin { line: self.last_line, byte: None },
                 red: false,
+                styles: &styles,
                 ends: true,
             });
         }
@@ -296,7 +326,8 @@ impl Terminal {
         self.last_line = self.last_line.max(row.origin.line);
         let origin = Origin { line: self.last_line, ..row.origin };
         let text = if ends && origin.byte.is_none() { row.text.trim_ascii_end() } else { &row.text };
-        each(Line { text, origin, red: row.red, ends });
+        each(Line { text, origin, red: row.red, styles: &row.styles, ends });
+        row.styles.clear();
         row.text.clear();
         (row.red, row.origin) = (false, Origin::default());
         self.spare.push(row);

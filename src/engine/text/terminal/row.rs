@@ -2,6 +2,8 @@
 
 use bstr::ByteSlice;
 
+use super::pen::Pen;
+use super::styles::Styles;
 use crate::engine::text::clip::Origin;
 
 /// The furthest that the cursor can be sent to the right.
@@ -12,29 +14,35 @@ pub(super) struct Row {
     pub text: Vec<u8>,
     pub origin: Origin,
     pub red: bool,
+    pub styles: Styles,
     /// How much has been written since the text was last searched for an error.
     pub unjudged_bytes: usize,
     /// Errors that stood in this row, and the lines they came from.
-    pub rescued: Vec<(Vec<u8>, u64)>,
+    pub rescued: Vec<(Vec<u8>, Styles, u64)>,
 }
 
 impl Row {
-    pub(super) fn write(&mut self, place: usize, text: &[u8], origin: Origin, red: bool) {
+    pub(super) fn write(&mut self, place: usize, text: &[u8], origin: Origin, red: bool, pen: Option<Pen>) {
         self.origin = Origin { byte: origin.byte.filter(|_| self.text.is_empty() && place == 0), ..origin };
         self.unjudged_bytes += text.len();
         self.red |= red && !text.trim_ascii().is_empty();
+        let mut end = place;
         if place >= self.text.len() {
             self.text.resize(place, b' ');
             self.text.extend_from_slice(text);
         } else {
-            let end = (place + place_of(&self.text[place..], characters(text))).min(self.text.len());
+            end = (place + place_of(&self.text[place..], characters(text))).min(self.text.len());
             self.text.splice(place..end, text.iter().copied());
+        }
+        if let Some(pen) = pen {
+            self.styles.replace(place..end, text.len(), pen);
         }
     }
 
     pub(super) fn erase_from(&mut self, place: usize) {
         self.text.truncate(place);
         self.red &= place > 0;
+        self.styles.set_in_line(place, Pen::default());
     }
 
     /// The text with spaces up to and including `place`, or nothing if that is all of it.
