@@ -53,7 +53,7 @@ _headroom() {
 
     case "${cmd}" in
         headroom)
-            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --keep --drop --threshold --idle --follow --no-store --quiet --help --version show run init stats install uninstall doctor hook proxy completions"
+            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --help --version show run init stats install uninstall doctor hook proxy completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -69,6 +69,10 @@ _headroom() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "auto log json diff search list code table html text" -- "${cur}"))
+                    return 0
+                    ;;
+                --focus)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --keep)
@@ -203,7 +207,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__run)
-            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --keep --drop --threshold --idle --follow --no-store --quiet --wrapper --shell-streams --help"
+            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --wrapper --shell-streams --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -219,6 +223,10 @@ _headroom() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "auto log json diff search list code table html text" -- "${cur}"))
+                    return 0
+                    ;;
+                --focus)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --keep)

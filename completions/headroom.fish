@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_headroom_global_optspecs
-    string join \n strip-progress dedupe summarize= max-tokens= format= keep= drop= threshold= idle= follow no-store q/quiet h/help V/version
+    string join \n strip-progress dedupe summarize= max-tokens= format= focus= keep= drop= threshold= idle= follow no-store q/quiet h/help V/version
 end
 
 function __fish_headroom_needs_command
@@ -36,6 +36,7 @@ code\t''
 table\t''
 html\t''
 text\t''"
+complete -c headroom -n "__fish_headroom_needs_command" -l focus -d 'Prefer what matches these words or identifiers; errors still come first' -r
 complete -c headroom -n "__fish_headroom_needs_command" -l keep -d 'Keep the lines that match; may be repeated, and wins over --drop' -r
 complete -c headroom -n "__fish_headroom_needs_command" -l drop -d 'Leave out the lines that match; may be repeated' -r
 complete -c headroom -n "__fish_headroom_needs_command" -l threshold -d 'Pass shorter input through unchanged [default: 2000]' -r
@@ -75,6 +76,7 @@ code\t''
 table\t''
 html\t''
 text\t''"
+complete -c headroom -n "__fish_headroom_using_subcommand run" -l focus -d 'Prefer what matches these words or identifiers; errors still come first' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l keep -d 'Keep the lines that match; may be repeated, and wins over --drop' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l drop -d 'Leave out the lines that match; may be repeated' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l threshold -d 'Pass shorter input through unchanged [default: 2000]' -r

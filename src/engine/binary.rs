@@ -2,10 +2,10 @@
 
 use bstr::ByteSlice;
 
+use super::page::clip::keep_last;
 use super::page::{Budget, Omission, Page};
 use super::reader::Reader;
 use super::signal::classify;
-use super::text::clip::keep_last;
 
 const TAIL_BYTES: usize = 32 * 1024;
 const MAX_ERRORS: usize = 10;
@@ -47,7 +47,7 @@ impl Reader for BinaryReader {
 
     fn finish(&mut self, limits: Budget, _failed: bool) -> Page {
         let mut page = Page { strategy: "binary", ..Page::default() };
-        page.omits(Omission::Bytes { first: 1, last: self.bytes });
+        page.omitted.add(Omission::Bytes { first: 1, last: self.bytes });
         let text = self.tail.rsplit(|&byte| byte == 0 || is_control(byte)).next().unwrap_or_default();
         let lines = text.lines_with_terminator().filter(|line| line.ends_with(b"\n") && line.is_utf8());
         for line in lines

@@ -102,7 +102,7 @@ impl LastMarker {
             (None, _) => writeln!(text, "nothing left out]"),
             (_, Recall::Saved(id)) if self.is_binary => writeln!(text, "headroom show {id}]"),
             (Some(omission), Recall::Saved(id)) => {
-                writeln!(text, "read any range with: headroom show {id} {omission}]")
+                writeln!(text, "read any range with: headroom show {id} {}]", omission.argument())
             }
             (_, Recall::TooLarge) => writeln!(text, "the original is too large to store]"),
             (_, Recall::Off) => writeln!(text, "the original is not stored]"),

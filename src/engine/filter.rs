@@ -1,7 +1,7 @@
 //! The filter as its callers see it: bytes go in, and it is told of silence and of the end.
 
 use super::ending::{Ending, LastMarker, Tally};
-use super::page::{Budget, Page};
+use super::page::{Budget, Omitted, Page};
 use super::printed::Printed;
 use super::stall::Period;
 use super::stream::Stream;
@@ -31,7 +31,8 @@ impl<'o> Filter<'o> {
         } else {
             Mode::Holding(Summary::default())
         };
-        let output = Printed { tally: Tally::default(), room: Budget::limits(options), omission: None };
+        let output =
+            Printed { tally: Tally::default(), room: Budget::limits(options), omitted: Omitted::default() };
         Self { options, input: Tally::default(), output, decoder: Decoder::default(), mode }
     }
 
@@ -87,10 +88,10 @@ impl<'o> Filter<'o> {
         let Mode::Streaming(stream) = &mut self.mode else { return None };
         stream.checkpoint();
         stream.drain(|page| self.output.print_part(page, out));
-        self.output.omission?;
+        self.output.omitted.best()?;
         stream.start_segment();
         let strategy = stream.strategy();
-        Some(self.ending("log", strategy, true, self.output.omission.is_some(), None))
+        Some(self.ending("log", strategy, true, self.output.omitted.best().is_some(), None))
     }
 
     /// Ends the input. `exit_status` is the producer's, where the caller knows it.
@@ -100,7 +101,7 @@ impl<'o> Filter<'o> {
             Mode::Streaming(stream) => {
                 stream.finish();
                 stream.drain(|page| self.output.print_part(page, out));
-                let (strategy, omits) = (stream.strategy(), self.output.omission.is_some());
+                let (strategy, omits) = (stream.strategy(), self.output.omitted.best().is_some());
                 if omits {
                     self.output.print_page(&Page::default(), out);
                 }
@@ -126,7 +127,7 @@ impl<'o> Filter<'o> {
         is_marked: bool,
         exit_status: Option<i32>,
     ) -> Ending {
-        let omission = self.output.omission.take();
+        let omission = std::mem::take(&mut self.output.omitted).best();
         let last_marker =
             LastMarker { omission, exit_status, is_binary: kind == "binary", room: self.output.room };
         let (input, output) = (std::mem::take(&mut self.input), std::mem::take(&mut self.output.tally));

@@ -4,6 +4,7 @@ mod binary;
 mod content;
 mod ending;
 mod filter;
+mod focus;
 mod log;
 mod options;
 mod page;
@@ -17,8 +18,9 @@ mod text;
 
 pub use ending::{Ending, Recall, Report};
 pub use filter::{Filter, shrink};
+pub use focus::Focus;
 pub use options::{Format, Options, Patterns};
+pub(crate) use page::clip::keep_last;
 pub use page::is_marker;
-pub(crate) use text::clip::keep_last;
 pub use text::decode::Decoder;
 pub use text::tokens::estimate_tokens;

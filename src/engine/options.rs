@@ -2,6 +2,8 @@
 
 use regex::bytes::Regex;
 
+use super::focus::Focus;
+
 /// The kinds of input that get a treatment of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -105,6 +107,8 @@ pub struct Options {
     pub keep: Patterns,
     /// Lines to leave out.
     pub drop: Patterns,
+    /// What the reader is after. Text that matches is kept before other text, but not before an error.
+    pub focus: Focus,
     /// Shorter input comes out byte for byte, unless that would break a hard limit.
     pub threshold_bytes: usize,
     /// The lines of a log that stay keep their colours, for a terminal. The same lines stay either way.
@@ -124,6 +128,7 @@ impl Default for Options {
             content_tokens: 6_000,
             keep: Patterns::default(),
             drop: Patterns::default(),
+            focus: Focus::default(),
             threshold_bytes: 2_000,
             colours: false,
         }

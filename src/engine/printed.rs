@@ -1,13 +1,13 @@
 //! Keeps account of what has gone out, so that limits hold over all the parts of an output.
 
 use super::ending::{LastMarker, Tally};
-use super::page::{Budget, Omission, Page};
+use super::page::{Budget, Omitted, Page};
 
 pub(crate) struct Printed {
     pub tally: Tally,
     /// What is left of the hard limits.
     pub room: Budget,
-    pub omission: Option<Omission>,
+    pub omitted: Omitted,
 }
 
 impl Printed {
@@ -40,7 +40,7 @@ impl Printed {
 
     /// Prints `page`, which may go on with an unfinished line.
     pub(crate) fn print_part(&mut self, page: &Page, out: &mut Vec<u8>) {
-        self.omission = self.omission.or(page.omission);
+        self.omitted.add(page.omitted);
         self.print(&page.text, out);
     }
 }

@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use super::page::Page;
+use super::page::clip;
+use super::page::{Marker, Page};
 use super::signal::{Kind, classify};
-use super::text::clip;
 
 /// How often a prompt or a new error may skip the wait.
 const MAX_URGENT_REPORTS: u32 = 4;
@@ -93,11 +93,11 @@ impl Backoff {
         let line =
             self.latest.trim_ascii_end().rsplit(|byte| byte.is_ascii_control() && *byte != b'\t').next();
         let mut page = Page::default();
-        page.marker(format_args!(
+        page.mark(Marker::note(format_args!(
             "{} after \"{}\"",
             if period == Period::Silent { "waiting for input" } else { "still reading" },
             clip::prefix(line.unwrap_or_default(), LATEST_BYTES).as_bstr()
-        ));
+        )));
         page
     }
 }

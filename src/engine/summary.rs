@@ -9,12 +9,12 @@ use super::binary::{BinaryReader, is_binary};
 use super::content;
 use super::ending::{LastMarker, Tally, is_own_output};
 use super::log::{self, LogReader};
-use super::page::{Budget, Omission, Page};
+use super::page::clip;
+use super::page::{Budget, Omission, Omitted, Page};
 use super::printed::Printed;
 use super::reader::Reader;
 use super::stall::{Backoff, Period};
 use super::stream::Stream;
-use super::text::clip;
 use super::text::lines::Position;
 use super::text::tokens::{MAX_TOKEN_BYTES, estimate_tokens};
 use super::{Format, Options};
@@ -220,7 +220,7 @@ impl<'o> Summary<'o> {
     ) -> Outcome {
         let as_it_came = self.is_short(options) && self.echoed_bytes == 0;
         out.extend_from_slice(if as_it_came { &self.raw } else { &self.held[self.echoed_bytes..] });
-        output.omission = None;
+        output.omitted = Omitted::default();
         Outcome { kind, strategy: "pass-through", changed: false }
     }
 }
@@ -228,7 +228,7 @@ impl<'o> Summary<'o> {
 /// The last defence of the hard limits, for those too small to hold a reader's least page.
 fn cut_to(mut page: Page, limits: Budget, lines_in: u64) -> Page {
     if !limits.holds(&page.text) {
-        page.omission = Some(Omission::Lines { first: 1, last: lines_in });
+        page.omitted = Omission::Lines { first: 1, last: lines_in }.into();
         page.text.truncate(clip::prefix(&page.text, limits.tokens.saturating_mul(MAX_TOKEN_BYTES)).len());
         let ends: Vec<usize> = memchr::memchr_iter(b'\n', &page.text).map(|newline| newline + 1).collect();
         let fitting = ends.partition_point(|&end| limits.holds(&page.text[..end]));

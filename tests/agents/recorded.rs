@@ -108,7 +108,7 @@ fn a_read_stays_whole_until_it_passes_a_limit_and_then_keeps_its_numbers() {
         // A marker may follow the line above the gap.
         for line in body.join("\n").replace(" [… ", "\n[… ").lines() {
             let (expected, number) = original.next().unwrap();
-            let Some(marker) = line.strip_prefix("[… ") else {
+            let Some(marker) = line.strip_prefix("[… lines ").or(line.strip_prefix("[… line ")) else {
                 assert_eq!(line, expected, "{text}");
                 continue;
             };

@@ -41,7 +41,7 @@ fn a_lock_file_goes_next() {
     let code = file("a.rs", 60);
     let output = shrunk(&(file("Cargo.lock", 2_000) + &code));
     assert_eq!(changes(&output), changes(&code));
-    assert_holds(&output, &["b/Cargo.lock [… 2-18004: generated, +2000 -2000 lines]"]);
+    assert_holds(&output, &["b/Cargo.lock [… lines 2-18004: generated, +2000 -2000 lines]"]);
 }
 
 #[test]

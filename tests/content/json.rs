@@ -89,7 +89,7 @@ fn a_fence_or_a_nan_does_not_hide_a_document() {
 #[test]
 fn a_huge_string_is_cut_and_what_follows_is_read() {
     let output = shrunk(&format!(r#"{{"blob":"{}","name":"after"}}"#, "é\\\"x ".repeat(300_000)));
-    assert_holds(&output, &["[… --bytes ", r#""name":"after""#]);
+    assert_holds(&output, &["[… bytes ", r#""name":"after""#]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn past_the_budget_every_file_keeps_its_count() {
     assert_eq!(shrunk(&hits(250)).matches(": 500 hits]").count(), 250);
     assert_holds(
         &shrunk_with(&hits(250), &max_lines(12)),
-        &["src/ba.rs [… 1-500: 500 hits]", "120000 hits in 240 files]"],
+        &["src/ba.rs [… lines 1-500: 500 hits]", "120000 hits in 240 files]"],
     );
 }
 

@@ -61,10 +61,10 @@ fn word(index: usize) -> String {
 /// The first and last number of every marker's range, and whether they count bytes.
 fn ranges(output: &str) -> Vec<(usize, usize, bool)> {
     let range = |marker: &str| {
-        let (is_bytes, marker) = marker.strip_prefix("--bytes ").map_or((false, marker), |rest| (true, rest));
+        let (unit, marker) = marker.split_once(' ')?;
         let numbers = marker.split([':', ']']).next()?;
         let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-        Some((first.parse().ok()?, last.parse().ok()?, is_bytes))
+        Some((first.parse().ok()?, last.parse().ok()?, unit == "bytes"))
     };
     output.split("[… ").skip(1).filter_map(range).collect()
 }

@@ -36,7 +36,11 @@ fn a_service_log_shows_most_kinds_of_message() {
     for case in cases().iter().filter(|case| case.kind == "service") {
         let output = summary(&case.input);
         assert!(case.lost(&output).len() * 4 <= case.keep.len(), "{}", case.name);
-        assert!(estimate_tokens(output.as_bytes()) <= 3_000 && output.contains(" [×"), "{}", case.name);
+        assert!(
+            estimate_tokens(output.as_bytes()) <= 3_000 && output.contains(" more like this]"),
+            "{}",
+            case.name
+        );
     }
 }
 

@@ -137,7 +137,7 @@ fn the_users_rules_keep_and_drop_and_keep_wins() {
 fn a_repeated_line_is_counted_in_place() {
     assert_has(
         &summary("start\n".to_owned() + &"error: lock is held\n".repeat(500)),
-        &["error: lock is held\n[… 3-501: the line above, 499 more times]"],
+        &["error: lock is held\n[… lines 3-501: the line above, 499 more times]"],
     );
 }
 
@@ -180,7 +180,7 @@ fn later_failures_of_one_form_keep_their_values() {
 fn one_failed_request_stands_out_from_an_access_log() {
     let line =
         |number| format!("10:00:00 | {} | {number}µs | GET \"/cart\"", if number == 700 { 500 } else { 200 });
-    assert_has(&summary(lines(1_500, line)), &["| 500 | 700µs", "[×1499]"]);
+    assert_has(&summary(lines(1_500, line)), &["| 500 | 700µs", "[… 1498 more like this]"]);
 }
 
 #[test]

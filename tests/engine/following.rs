@@ -40,7 +40,7 @@ fn each_segment_counts_its_lines_from_one_and_an_error_is_news_again() {
     pushed(&mut filter, &input);
     at_checkpoint(&mut filter);
     let second = pushed(&mut filter, &input);
-    assert!(second.starts_with("[… 1-50]\n10:00:01 ERROR") && second.lines().count() < 5, "{second}");
+    assert!(second.starts_with("[… lines 1-50]\n10:00:01 ERROR") && second.lines().count() < 5, "{second}");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn any_mode() -> impl Strategy<Value = Options> {
 }
 
 fn marked_range(marker: &str) -> Option<(usize, usize)> {
-    let range = marker.strip_prefix("[… ")?.split([':', ']']).next()?;
+    let range = marker.strip_prefix("[… line")?.split_once(' ')?.1.split([':', ']']).next()?;
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     Some((first.parse().ok()?, last.parse().ok()?))
 }

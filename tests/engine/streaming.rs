@@ -14,22 +14,21 @@ fn stripping_folds_progress_and_nothing_else() {
     let input = "\x1b[1mstart\x1b[0m\n".to_owned()
         + &compiling(40)
         + "same\nsame\n 10%|#  |\r100%|###|\ncovered: 85%\n";
-    let expected =
-        "start\n[… 2-41: 40 lines like \"Compiling qzh v1.0.39\"]\nsame\nsame\n100%|###|\ncovered: 85%\n";
+    let expected = "start\n[… lines 2-41: 40 lines like \"Compiling qzh v1.0.39\"]\nsame\nsame\n100%|###|\ncovered: 85%\n";
     assert_eq!(body(&input, true, false), expected);
 }
 
 #[test]
 fn dedupe_folds_runs_groups_and_copies() {
-    assert_eq!(body(&"a\n".repeat(9), false, true), "a\n[… 2-9: the line above, 8 more times]\n");
+    assert_eq!(body(&"a\n".repeat(9), false, true), "a\n[… lines 2-9: the line above, 8 more times]\n");
     assert_eq!(
         body(&"connect\nrefused\n".repeat(9), false, true),
-        "connect\nrefused\n[… 3-18: lines 1-2, 8 more times]\n"
+        "connect\nrefused\n[… lines 3-18: lines 1-2, 8 more times]\n"
     );
     let block = lines(5, |number| format!("    at frame_{} (src/module.js:1:2)", word(number)));
     assert_eq!(
         body(&format!("one\n{block}two\n{block}"), false, true),
-        format!("one\n{block}two\n[… 8-12: 5 lines, the same as 2-6]\n")
+        format!("one\n{block}two\n[… lines 8-12: 5 lines, the same as lines 2-6]\n")
     );
 }
 
@@ -61,5 +60,5 @@ fn an_overlong_line_is_dropped_whole() {
     let input = format!("one\nSECRET {}\ntwo\n", "x ".repeat(50_000));
     let options =
         Options { dedupe: true, drop: headroom::Patterns::new(&["SECRET"]).unwrap(), ..Options::default() };
-    assert!(filtered(input, &options).starts_with("one\n[… 2: dropped]\ntwo\n"));
+    assert!(filtered(input, &options).starts_with("one\n[… line 2: dropped]\ntwo\n"));
 }

@@ -86,7 +86,7 @@ export function assertTrueLineNumbers(lines: string[], gutter?: RegExp) {
   // A marker may follow the line above the gap.
   const parts = lines.flatMap((line) => (line.startsWith("[headroom") ? [] : line.split(/ (?=\[… )/)));
   for (const line of parts) {
-    const gap = line.match(/^\[… (\d+)(?:-(\d+))?/);
+    const gap = line.match(/^\[… lines? (\d+)(?:-(\d+))?/);
     if (gap) {
       assert.equal(Number(gap[1]), number, line);
       number = Number(gap[2] ?? gap[1]) + 1;

@@ -23,6 +23,9 @@ pub struct Flags {
     /// Read the input as this kind of content [default: auto]
     #[arg(long, value_name = "KIND", value_parser = format_parser())]
     pub format: Option<FormatChoice>,
+    /// Prefer what matches these words or identifiers; errors still come first
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub focus: Option<String>,
     /// Keep the lines that match; may be repeated, and wins over --drop
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub keep: Vec<String>,

@@ -21,7 +21,7 @@ use self::values::{Seconds, Switch};
 use super::failure::{Usage, note};
 use super::ledger::{Ledger, Record};
 use super::store::Limits;
-use crate::{Options, Patterns};
+use crate::{Focus, Options, Patterns};
 
 const DEFAULT_IDLE: Duration = Duration::from_secs(2);
 
@@ -114,6 +114,7 @@ fn options(flags: &Flags, file: &ConfigFile) -> Result<Options, Usage> {
         log_tokens: limit("HEADROOM_LOG_TOKENS", keys.log_tokens)?.unwrap_or(defaults.log_tokens),
         content_tokens: limit("HEADROOM_CONTENT_TOKENS", keys.content_tokens)?
             .unwrap_or(defaults.content_tokens),
+        focus: flags.focus.as_deref().map(Focus::new).unwrap_or_default(),
         keep: patterns(("--keep", &flags.keep), "HEADROOM_KEEP", (file, &keys.keep))?,
         drop: patterns(("--drop", &flags.drop), "HEADROOM_DROP", (file, &keys.drop))?,
         ..defaults

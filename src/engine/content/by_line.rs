@@ -7,11 +7,11 @@ use super::line::{ESCAPE, strip_colour};
 use super::rows::{MAX_HELD_BYTES, Mark, Priority, Rank, Row, Rows, Span};
 use super::strays::Strays;
 use crate::engine::Options;
-use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::page::overlong::Overlong;
+use crate::engine::page::{Budget, Marker, Omission, Page};
 use crate::engine::reader::Reader;
-use crate::engine::text::clip::Origin;
+use crate::engine::text::lines::Origin;
 use crate::engine::text::lines::{Lines, Piece, Position};
-use crate::engine::text::overlong::Overlong;
 
 pub(super) enum Verdict<T> {
     Row(Mark<T>),
@@ -132,9 +132,9 @@ impl<S: Shape> Reader for ByLine<'_, S> {
         let Intake { options, shape, rows, strays, cut, .. } = &mut self.intake;
         rows.close(S::tail);
         let mut page = strays.finish(limits, failed, |limits| shape.page(rows, limits, options));
-        page.omission = page.omission.or(*cut);
+        page.omitted.add(*cut);
         if page.text.is_empty() {
-            page.marker("blank lines");
+            page.mark(Marker::note("blank lines"));
         }
         Page { strategy: S::STRATEGY, ..page }
     }

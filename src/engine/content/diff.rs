@@ -11,7 +11,7 @@ use super::recognise::{Sample, is_history};
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::select::{Gap, Item, Selection};
 use crate::engine::Options;
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::{Budget, Marker, Page};
 
 /// Lines of a file's header that say more than its name does.
 const NOTES: [&str; 10] = [
@@ -208,7 +208,7 @@ fn write(items: &[Item<bool>], line_bytes: usize, options: &Options) -> Page {
                 write_row(&mut page, row, line_bytes, options);
                 (in_generated, follows_name) = (row.mark.detail, row.mark.priority.0 == Rank::Heading);
             }
-            Item::Gap(Gap { omission, counts: [0, 0], .. }) => page.gap(*omission),
+            Item::Gap(Gap { omission, counts: [0, 0], .. }) => page.mark(Marker::gap(*omission)),
             Item::Gap(Gap { omission, counts: [added, removed], .. }) => {
                 // A file none of whose lines show becomes one line of statistics.
                 if follows_name {
@@ -216,7 +216,7 @@ fn write(items: &[Item<bool>], line_bytes: usize, options: &Options) -> Page {
                     page.text.push(b' ');
                 }
                 let kind = if in_generated { "generated, " } else { "" };
-                page.described_gap(*omission, format_args!("{kind}+{added} -{removed} lines"));
+                page.mark(Marker::gap(*omission).saying(format_args!("{kind}+{added} -{removed} lines")));
             }
         }
     }

@@ -157,7 +157,8 @@ fn grouped_rows(pool: &mut Pool, diagnostics: &[Diagnostic]) -> Option<Vec<Row>>
     } else {
         format!(", further places under {}", folder.as_bstr())
     };
-    let title = format!("[… {}-{last_line}: {} messages by kind{under}]", first.line, diagnostics.len());
+    let title =
+        format!("[… lines {}-{last_line}: {} messages by kind{under}]", first.line, diagnostics.len());
     let mut texts = vec![(Row { role: Role::GroupTitle, hole: first.hole, ..span }, title.into_bytes())];
     for group in groups {
         let Row { kind, red, .. } = pool.rows[group[0].row];

@@ -23,11 +23,11 @@ use self::appraisal::Moment;
 use self::pool::Pool;
 use self::retain::Thinner;
 use super::Options;
+use super::page::overlong::Overlong;
 use super::page::{Budget, Page};
 use super::reader::Reader;
 use super::signal::{Kind, classify};
 use super::text::lines::Position;
-use super::text::overlong::Overlong;
 use super::text::screen::{Line, Screen};
 
 pub(crate) struct LogReader<'o> {

@@ -3,11 +3,11 @@
 use super::gap::Contents;
 use crate::engine::Options;
 use crate::engine::page::Omission;
+use crate::engine::page::overlong::MAX_LINE_BYTES;
 use crate::engine::signal::Kind;
 use crate::engine::signal::census::Census;
 use crate::engine::signal::words::shape;
-use crate::engine::text::clip::Origin;
-use crate::engine::text::overlong::MAX_LINE_BYTES;
+use crate::engine::text::lines::Origin;
 use crate::engine::text::screen::Line;
 
 pub(super) const MAX_ROWS: usize = 16 * 1024;

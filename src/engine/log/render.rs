@@ -2,16 +2,14 @@
 //!
 //! Where gaps are many and all of one sort, the first one's marker covers them all.
 
-use std::io::Write;
-
 use super::appraisal::Appraisal;
 use super::gap::Gap;
 use super::items::{self, Item};
 use super::pool::{Role, Row};
 use crate::engine::Options;
-use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::page::clip;
+use crate::engine::page::{Budget, Marker, Omission, Page};
 use crate::engine::signal::Kind;
-use crate::engine::text::clip;
 
 const WIDE_LINE_BYTES: usize = 3_000;
 /// Copies of a line are printed as they are up to this size.
@@ -101,16 +99,18 @@ impl<'a> Layout<'a> {
         });
         let shared = sort.zip(alike.filter(|(other, _)| *other == sort).last().map(|(_, last)| last));
         let omission = Omission::Lines { first: gap.first, last: shared.map_or(gap.last, |(_, last)| last) };
-        self.page.omits(omission);
+        self.page.omitted.add(omission);
         match shared {
             Some((Shared::BetweenEntries, _)) => {
                 let errors = self.unseen_errors(items);
-                self.page.marker(format_args!("{omission}: one line of each kind, with its count{errors}"));
+                self.page.mark(Marker::note(format_args!(
+                    "{omission}: one line of each kind, with its count{errors}"
+                )));
             }
-            Some((Shared::InRepeatedReports, _)) => {
-                self.page.marker(format_args!("{omission}: more like those above; only what differs follows"))
-            }
-            None => self.page.marker(format_args!("{omission}{gap}")),
+            Some((Shared::InRepeatedReports, _)) => self.page.mark(Marker::note(format_args!(
+                "{omission}: more like those above; only what differs follows"
+            ))),
+            None => self.page.mark(Marker::note(format_args!("{omission}{gap}"))),
         }
         shared
     }
@@ -139,7 +139,7 @@ impl<'a> Layout<'a> {
         let text = pool.text(row);
         if row.is_cut || row.role == Role::GroupTitle {
             let whole = Omission::Lines { first: row.line, last: row.last_line() };
-            self.page.omits(pool.first_cut.filter(|_| row.is_cut).unwrap_or(whole));
+            self.page.omitted.add(pool.first_cut.filter(|_| row.is_cut).unwrap_or(whole));
         }
         let bytes =
             if self.wide_rows.binary_search(&index).is_ok() { WIDE_LINE_BYTES } else { line_bytes(row) };
@@ -149,8 +149,7 @@ impl<'a> Layout<'a> {
         {
             self.counted_families.push(family);
             if self.log.starts_entry(row) && self.log.family_lines(index) > 1 {
-                self.page.text.pop();
-                let _ = writeln!(self.page.text, " [×{}]", self.log.family_lines(index));
+                self.page.mark_after(Marker::more_like_this(self.log.family_lines(index) as u64 - 1));
             }
         }
         let copies =
@@ -158,7 +157,7 @@ impl<'a> Layout<'a> {
         if copies * (text.len() + 1) <= COPIED_BYTES {
             (0..copies).for_each(|_| self.page.line(text));
         } else {
-            self.page.repeat_gap(row.line + 1, row.last_line(), copies as u64);
+            self.page.mark(Marker::repeats(row.line + 1, row.last_line(), copies as u64));
         }
     }
 
@@ -174,7 +173,7 @@ impl<'a> Layout<'a> {
             self.page.line(if bytes < text.len() { "[…]".as_bytes() } else { b"" });
             bytes = bytes * 7 / 8;
         }
-        self.page.omits(Omission::Lines { first: 1, last: pool.last_line });
+        self.page.omitted.add(Omission::Lines { first: 1, last: pool.last_line });
         self.page
     }
 }

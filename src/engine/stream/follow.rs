@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 
 use crate::engine::Options;
-use crate::engine::page::{Omission, Page};
+use crate::engine::page::clip;
+use crate::engine::page::overlong::Overlong;
+use crate::engine::page::{Marker, Page};
 use crate::engine::signal::census::{Census, Sighting};
 use crate::engine::signal::family::{Members, Vocabulary, Word};
 use crate::engine::signal::{Kind, layout};
-use crate::engine::text::clip::{self, Origin};
-use crate::engine::text::overlong::Overlong;
+use crate::engine::text::lines::Origin;
 use crate::engine::text::screen::Line;
 
 const MAX_COUNTS: usize = 512;
@@ -94,7 +95,7 @@ impl Follow {
             || (!options.drop.matches(line.text) && self.state.is_news(line.text))
         {
             self.state.mark_gap(page);
-            page.omission = page.omission.or(omission);
+            page.omitted.add(omission);
             page.clipped_line(
                 line.text,
                 if omission.is_some() { usize::MAX } else { LINE_BYTES },
@@ -118,11 +119,15 @@ impl Follow {
         counts.sort_by_key(|count| Reverse((count.kind.is_error(), count.kind.is_alarm(), count.left_out)));
         let mut rest = std::mem::take(&mut self.state.left_out);
         for count in counts.iter().take(PRINTED_COUNTS) {
-            page.marker(format_args!("{} more like \"{}\"", count.left_out, count.example.as_bstr()));
+            page.mark(Marker::note(format_args!(
+                "{} more like \"{}\"",
+                count.left_out,
+                count.example.as_bstr()
+            )));
             rest -= count.left_out;
         }
         if rest > 0 {
-            page.marker(format_args!("{rest} more of other kinds"));
+            page.mark(Marker::note(format_args!("{rest} more of other kinds")));
         }
     }
 
@@ -135,7 +140,7 @@ impl Follow {
 impl State {
     fn mark_gap(&mut self, page: &mut Page) {
         if let Some((first, last)) = self.gap.take() {
-            page.gap(Omission::Lines { first, last });
+            page.mark(Marker::lines(first, last));
         }
     }
 

@@ -8,7 +8,7 @@ use self::follow::Follow;
 use self::progress::Progress;
 use self::repeats::Repeats;
 use super::Options;
-use super::page::{Omission, Page};
+use super::page::{Marker, Omitted, Page};
 use super::stall::Backoff;
 use super::text::lines::{Lines, Position};
 use super::text::screen::{Line, Screen};
@@ -95,7 +95,7 @@ impl<'o> Stream<'o> {
     pub(crate) fn drain(&mut self, print: impl FnOnce(&Page)) {
         print(&self.folds.page);
         self.folds.page.text.clear();
-        self.folds.page.omission = None;
+        self.folds.page.omitted = Omitted::default();
     }
 
     pub(crate) fn pause(&mut self) {
@@ -222,7 +222,7 @@ impl Folds<'_> {
     #[inline]
     fn flush_dropped(&mut self) {
         if let Some((first, last)) = self.dropped.take() {
-            self.page.described_gap(Omission::Lines { first, last }, "dropped");
+            self.page.mark(Marker::lines(first, last).saying("dropped"));
         }
     }
 

@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use crate::engine::page::{Omission, Page};
+use crate::engine::page::clip;
+use crate::engine::page::{Marker, Omission, Page};
 use crate::engine::signal::{Kind, classify, may_be_progress};
-use crate::engine::text::clip;
 use crate::engine::text::screen::Line;
 
 /// A shorter run is cheaper than its marker.
@@ -48,10 +48,11 @@ impl Progress {
     pub(super) fn flush(&mut self, page: &mut Page) {
         if self.is_folded {
             let omission = Omission::Lines { first: self.first, last: self.last };
-            page.described_gap(
-                omission,
-                format_args!("{} lines like \"{}\"", self.lines, self.latest.as_bstr()),
-            );
+            page.mark(Marker::gap(omission).saying(format_args!(
+                "{} lines like \"{}\"",
+                self.lines,
+                self.latest.as_bstr()
+            )));
         } else if self.lines > 0 {
             page.text.extend_from_slice(&self.held);
         }

@@ -5,7 +5,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::engine::page::{Omission, Page};
+use crate::engine::page::{Marker, Omission, Page};
 use crate::engine::text::screen::Line;
 
 const WINDOW_LINES: usize = 32 * 1024;
@@ -141,15 +141,17 @@ impl Run {
         let omission = Omission::Lines { first: self.first, last: self.last };
         let copied = Omission::Lines { first: self.copied_first, last: self.copied_last };
         match (self.distance, self.lines / self.distance, self.lines % self.distance) {
-            (1, times, _) => page.repeat_gap(self.first, self.last, times as u64),
-            (_, 0, _) | (_, 1, 0) => {
-                page.described_gap(omission, format_args!("{} lines, the same as {copied}", self.lines))
+            (1, times, _) => page.mark(Marker::repeats(self.first, self.last, times as u64)),
+            (_, 0, _) | (_, 1, 0) => page.mark(
+                Marker::gap(omission).saying(format_args!("{} lines, the same as {copied}", self.lines)),
+            ),
+            (_, times, 0) => {
+                page.mark(Marker::gap(omission).saying(format_args!("{copied}, {times} more times")))
             }
-            (_, times, 0) => page.described_gap(omission, format_args!("lines {copied}, {times} more times")),
             (_, times, rest) => {
-                page.described_gap(
-                    omission,
-                    format_args!("lines {copied}, {times} more times, then the first {rest} of them"),
+                page.mark(
+                    Marker::gap(omission)
+                        .saying(format_args!("{copied}, {times} more times, then the first {rest} of them")),
                 );
             }
         }

@@ -35,6 +35,14 @@ impl Position {
     }
 }
 
+/// Where a line's text is in the original.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    pub line: u64,
+    /// The offset of the text's first byte, if the text is an exact copy of the original's bytes.
+    pub byte: Option<u64>,
+}
+
 /// A line without its `\n`, or a part of an overlong one.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use super::clip::Origin;
 use super::escape;
+use super::lines::Origin;
 use super::lines::{Lines, Piece, Position};
 pub(crate) use super::terminal::Styles;
 use super::terminal::Terminal;

@@ -13,7 +13,7 @@ use self::scan::{Scanner, Token};
 use super::by_line::Shape;
 use super::outline::{Outline, Part};
 use super::rows::{MAX_HELD_BYTES, Rows, Span};
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::{Budget, Marker, Page};
 use crate::engine::reader::Reader;
 use crate::engine::text::lines::{Lines, Piece, Position};
 use crate::engine::{Format, Options};
@@ -92,10 +92,14 @@ impl Reader for HtmlReader<'_> {
         prose.rows.close(Outline::tail);
 
         let mut page = Page { strategy: "html", ..Page::default() };
-        page.described_gap(read.omission(false), "HTML as Markdown, without scripts, styles and navigation");
+        page.mark(
+            Marker::gap(read.omission(false))
+                .saying("HTML as Markdown, without scripts, styles and navigation")
+                .worth(0.0),
+        );
         let text =
             prose.outline.page(&mut prose.rows, limits.minus(Budget::used_by(&page.text)), prose.options);
         page.append(&text);
-        Page { omission: text.omission.or(page.omission), ..page }
+        page
     }
 }

@@ -7,7 +7,7 @@ use super::walk::closing_quote;
 use crate::engine::Options;
 use crate::engine::content::line::{starts_with_any, strip_colour};
 use crate::engine::log::LogReader;
-use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::page::{Budget, Marker, Omission, Page};
 use crate::engine::reader::Reader;
 use crate::engine::text::lines::{Lines, Piece, Position};
 
@@ -114,14 +114,16 @@ impl Reader for Unwrapper<'_> {
         self.push(if self.lines.unfinished().text.is_empty() { b"" } else { b"\n" });
         let key = self.key.needle().strip_suffix(b":\"").unwrap_or_default().as_bstr();
         let mut page = Page { strategy: "json-events", ..Page::default() };
-        page.described_gap(
-            Omission::Lines { first: 1, last: self.last_line },
-            format_args!("JSON records, shown by their {key}"),
+        page.mark(
+            Marker::gap(Omission::Lines { first: 1, last: self.last_line })
+                .saying(format_args!("JSON records, shown by their {key}")),
         );
         let log = self.log.finish(limits.minus(Budget::used_by(&page.text)), failed);
-        page.append(&log);
-        page.omission =
-            log.omission.filter(|omission| matches!(omission, Omission::Lines { .. })).or(page.omission);
+        page.text.extend_from_slice(&log.text);
+        // Bytes of the unwrapped lines are not those of the original.
+        if matches!(log.omitted.best(), Some(Omission::Lines { .. })) {
+            page.omitted = log.omitted;
+        }
         page
     }
 }

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::walk::Field;
-use crate::engine::page::Page;
+use crate::engine::page::{Marker, Page};
 
 const MIN_ROWS: usize = 3;
 const MAX_KEYS: usize = 128;
@@ -69,11 +69,7 @@ impl<'t> Header<'t> {
         });
         let has_constants = self.columns.iter().any(|column| column.constant.is_some());
         let scope = if is_partial && has_constants { " of the rows shown" } else { "" };
-        // The header holds input, whose bytes must not pass through a lossy conversion.
-        page.marker(format_args!("columns{scope}: "));
-        page.text.truncate(page.text.len() - "]\n".len());
-        page.text.extend_from_slice(&bstr::join(", ", columns));
-        page.line(b"]");
+        page.mark(Marker::note(format_args!("columns{scope}")).quoting(&bstr::join(", ", columns)));
     }
 
     /// The cells of a row, with an empty one for a missing key. `None` if the row is not like the others.

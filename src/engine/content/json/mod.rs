@@ -24,10 +24,10 @@ use super::recognise::Sample;
 use super::rows::Span;
 use super::select::Room;
 use super::strays::Strays;
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::overlong::Overlong;
+use crate::engine::page::{Budget, Marker, Page};
 use crate::engine::reader::Reader;
 use crate::engine::text::lines::{Lines, Piece, Position};
-use crate::engine::text::overlong::Overlong;
 use crate::engine::{Format, Options};
 
 /// Broken input up to this size may still go out as it came.
@@ -192,18 +192,19 @@ impl Reader for JsonReader<'_> {
             |text: &Vec<u8>| limits.or_ceiling(options.content_tokens).holds(text) && options.drop.is_empty();
         if let Some(mut text) = self.verbatim.take().filter(|text| !is_data && fits(text)) {
             text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
-            return Page { text, omission: None, strategy: "json" };
+            return Page { text, strategy: "json", ..Page::default() };
         }
         let mut note = Page::default();
         if let Some(line) = broken_at {
-            note.marker(format_args!("read as JSON up to line {line}"));
+            note.mark(Marker::note(format_args!("read as JSON up to line {line}")));
         }
-        let page = strays.finish(limits, failed, |limits| {
+        let mut page = strays.finish(limits, failed, |limits| {
             let room = Room::new(limits.minus(Budget::used_by(&note.text)), options.content_tokens, options);
             let mut page = fit::page(scanner.tree.finish(), room, !self.is_compiler);
             page.append(&note);
             page
         });
-        Page { omission: page.omission.or(scanner.cut), strategy: "json", ..page }
+        page.omitted.add(scanner.cut);
+        Page { strategy: "json", ..page }
     }
 }

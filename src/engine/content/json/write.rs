@@ -1,15 +1,13 @@
 //! Writes the chosen rows of one container. Values are copied, never printed anew.
 
-use std::io::Write;
-
 use super::header::Header;
 use super::tree::{Container, Member, Node};
 use super::walk::{self, Field};
 use crate::engine::content::columns;
 use crate::engine::content::rows::{Rank, Row};
 use crate::engine::content::select::{Item, Several};
-use crate::engine::page::Page;
-use crate::engine::text::clip;
+use crate::engine::page::clip;
+use crate::engine::page::{Marker, Page};
 
 /// Short values share a line up to this length.
 const PACKED_LINE_BYTES: usize = 200;
@@ -74,9 +72,9 @@ pub(super) fn items(
 
     let mut page = Page::default();
     if records.iter().flatten().any(|record| record.is_narrowed) {
-        page.described_gap(
-            node.rows.span.omission(true),
-            format_args!("more fields where a row ends in {ELIDED}"),
+        page.mark(
+            Marker::gap(node.rows.span.omission(true))
+                .saying(format_args!("more fields where a row ends in {ELIDED}")),
         );
     }
     let mut unwritten_header = header.as_ref();
@@ -90,9 +88,9 @@ pub(super) fn items(
         let row = match item {
             Item::Row(row) => row,
             Item::Gap(gap) => {
-                page.described_gap(
-                    gap.omission,
-                    columns::describe(Several(gap.rows, noun(node)), gap.counts[1]),
+                page.mark(
+                    Marker::gap(gap.omission)
+                        .saying(columns::describe(Several(gap.rows, noun(node)), gap.counts[1])),
                 );
                 line_start = page.text.len();
                 continue;
@@ -136,9 +134,9 @@ fn write_node(page: &mut Page, row: &Row<Member>, node: &Node, inner: Option<Pag
             if node.is_closed { page.text.push(closing) } else { _ = page.text.pop() }
         }
         None => {
-            page.described_gap(
-                row.omission(),
-                columns::describe(Several(node.rows.count, noun(node)), node.rows.counted[1]),
+            page.mark(
+                Marker::gap(row.omission())
+                    .saying(columns::describe(Several(node.rows.count, noun(node)), node.rows.counted[1])),
             );
             page.text.pop();
         }
@@ -181,13 +179,13 @@ fn write_record(page: &mut Page, row: &Row<Member>, record: &Record, header: Opt
         page.text.push(b'}');
     }
     if is_cut {
-        page.omits(row.omission());
+        page.omitted.add(row.omission());
     }
 }
 
 fn write_value(page: &mut Page, row: &Row<Member>, value: &[u8], max_bytes: usize) {
     if copy_value(row, value, max_bytes, &mut page.text) {
-        page.omits(row.omission());
+        page.omitted.add(row.omission());
     }
 }
 
@@ -197,7 +195,7 @@ fn copy_value(row: &Row<Member>, value: &[u8], max_bytes: usize, out: &mut Vec<u
     let is_cut = value.len() > max_bytes.saturating_add(MARKER_BYTES);
     if is_cut {
         out.extend_from_slice(clip::prefix(value, max_bytes - max_bytes / 4));
-        let _ = write!(out, "[… {}]", row.omission());
+        Marker::gap(row.omission()).write(out);
     }
     out.extend_from_slice(if is_cut {
         &value[clip::prefix(value, value.len() - max_bytes / 4).len()..]

@@ -11,7 +11,7 @@ use super::line::after_gutter;
 use super::recognise::is_history;
 use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::select::{Item, Room, Selection};
-use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::page::{Budget, Marker, Omission, Page};
 use crate::engine::signal::layout::leading_columns;
 use crate::engine::signal::{classify, for_each_alarm};
 use crate::engine::{Format, Options};
@@ -235,7 +235,7 @@ fn write(items: &[Item<Part>], line_bytes: usize, options: &Options) -> Page {
                     (Omission::Lines { last, .. }, Some(first)) => Omission::Lines { first, last },
                     (omission, _) => omission,
                 };
-                page.gap(omission);
+                page.mark(Marker::gap(omission));
             }
         }
     }

@@ -7,8 +7,8 @@ use crate::engine::Options;
 use crate::engine::content::by_line::write_row;
 use crate::engine::content::rows::{Rank, Row};
 use crate::engine::content::select::{Gap, Item, Several};
-use crate::engine::page::{Omission, Page};
-use crate::engine::text::clip::Origin;
+use crate::engine::page::{Marker, Omission, Page};
+use crate::engine::text::lines::Origin;
 
 /// A longer line is minified, or data.
 const MAX_TEXT_BYTES: usize = 400;
@@ -122,10 +122,13 @@ fn write_line(page: &mut Page, line: &Line, options: &Options) {
 
 fn write_gap(page: &mut Page, Gap { omission, counts, .. }: Gap) {
     match counts {
-        [0, 0] => page.gap(omission),
-        [hits, 0] => page.described_gap(omission, Several(hits, "more hit")),
-        [hits, files] => page
-            .described_gap(omission, format_args!("{} in {}", Several(hits, "hit"), Several(files, "file"))),
+        [0, 0] => page.mark(Marker::gap(omission)),
+        [hits, 0] => page.mark(Marker::gap(omission).saying(Several(hits, "more hit"))),
+        [hits, files] => page.mark(Marker::gap(omission).saying(format_args!(
+            "{} in {}",
+            Several(hits, "hit"),
+            Several(files, "file")
+        ))),
     }
 }
 
@@ -142,7 +145,7 @@ pub(super) fn counts(items: &[Item<Detail>], options: &Options) -> Page {
                     page.text.extend_from_slice(hit.path);
                     page.text.push(b' ');
                     let first = (covered + 1).min(row.span.start.line);
-                    page.described_gap(Omission::Lines { first, last }, Several(hits, "hit"));
+                    page.mark(Marker::lines(first, last).saying(Several(hits, "hit")));
                     (covered, hits_ahead) = (last, hits - u64::from(row.mark.counts[0]));
                 }
             }

@@ -10,7 +10,7 @@ use super::recognise::Sample;
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::select::{Item, Room, Selection, Several};
 use crate::engine::Options;
-use crate::engine::page::{Budget, Page};
+use crate::engine::page::{Budget, Marker, Page};
 
 const ROW_BYTES: usize = 1_000;
 /// A quoted cell of more lines than this is taken for a stray quote.
@@ -117,11 +117,11 @@ impl Shape for Table {
                 match item {
                     Item::Row(row) => write_row(&mut page, row, row_bytes, options),
                     Item::Gap(gap) if gap.counts[0] == 0 => {
-                        page.described_gap(gap.omission, Several(gap.rows, "line"))
+                        page.mark(Marker::gap(gap.omission).saying(Several(gap.rows, "line")))
                     }
-                    Item::Gap(gap) => page.described_gap(
-                        gap.omission,
-                        columns::describe(Several(gap.counts[0], "row"), gap.counts[1]),
+                    Item::Gap(gap) => page.mark(
+                        Marker::gap(gap.omission)
+                            .saying(columns::describe(Several(gap.counts[0], "row"), gap.counts[1])),
                     ),
                 }
             }

@@ -15,9 +15,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::pen::Pen;
 use self::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
 pub(crate) use self::styles::Styles;
-use super::clip::Origin;
 use super::escape::{self, Token};
-use super::lines::{PIECE_BYTES, Piece};
+use super::lines::{Origin, PIECE_BYTES, Piece};
 use super::screen::Line;
 use crate::engine::signal::{Kind, classify};
 

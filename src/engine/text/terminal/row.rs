@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::pen::Pen;
 use super::styles::Styles;
-use crate::engine::text::clip::Origin;
+use crate::engine::text::lines::Origin;
 
 /// The furthest that the cursor can be sent to the right.
 pub(super) const MAX_COLUMN: usize = 400;

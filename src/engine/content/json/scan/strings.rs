@@ -1,11 +1,9 @@
 //! Strings, which may run over any number of pieces.
 
-use std::io::Write;
-
 use super::{Expect, Scanner, Token};
 use crate::engine::content::json::walk::string_stop;
-use crate::engine::page::Omission;
-use crate::engine::text::clip;
+use crate::engine::page::clip;
+use crate::engine::page::{Marker, Omission};
 use crate::engine::text::lines::Piece;
 
 /// Only this much of a longer string is held.
@@ -59,7 +57,7 @@ impl Scanner<'_> {
     fn mark_cut(&mut self, piece: Piece, quote: usize) {
         let Some(from) = self.string_cut.take() else { return };
         let omission = Omission::Bytes { first: from + 1, last: piece.start.advanced(quote).byte };
-        let _ = write!(self.text, "[… {omission}]");
+        Marker::gap(omission).write(&mut self.text);
         (self.cut, self.copied) = (self.cut.or(Some(omission)), quote);
     }
 }

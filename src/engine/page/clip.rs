@@ -2,15 +2,15 @@
 //!
 //! The line may arrive in pieces. Memory is a few times the target size, whatever the line's length.
 
-use std::io::Write;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::{Marker, Omission};
 use crate::engine::Patterns;
-use crate::engine::page::Omission;
 use crate::engine::signal::{self, words::shape};
+use crate::engine::text::lines::Origin;
 
 const MAX_EXCERPTS: usize = 3;
 /// A gap shorter than its marker is not worth making.
@@ -19,14 +19,6 @@ const MIN_GAP_BYTES: u64 = 40;
 const GRAPHEME_BYTES: usize = 64;
 /// Bounds the work on a line that is nothing but error words.
 const MAX_CANDIDATES_PER_PIECE: usize = 16;
-
-/// Where a clipped line is in the original.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Origin {
-    pub line: u64,
-    /// The offset of the text's first byte, if the text is an exact copy of the original's bytes.
-    pub byte: Option<u64>,
-}
 
 struct Excerpt {
     start: u64,
@@ -134,12 +126,16 @@ impl Clipper {
 fn write_gap(origin: Origin, gap: Range<u64>, out: &mut Vec<u8>) {
     // A short gap is cheaper to read back with its line.
     const WORTH_A_RANGE_BYTES: u64 = 2_000;
-    let _ = match origin.byte.filter(|_| gap.end - gap.start >= WORTH_A_RANGE_BYTES) {
-        Some(byte) => {
-            write!(out, "[… line {}, bytes {}-{}]", origin.line, byte + gap.start + 1, byte + gap.end)
-        }
-        None => write!(out, "[… {} bytes of line {}]", gap.end - gap.start, origin.line),
+    let marker = match origin.byte.filter(|_| gap.end - gap.start >= WORTH_A_RANGE_BYTES) {
+        Some(byte) => Marker::note(format_args!(
+            "line {}, bytes {}-{}",
+            origin.line,
+            byte + gap.start + 1,
+            byte + gap.end
+        )),
+        None => Marker::note(format_args!("{} bytes of line {}", gap.end - gap.start, origin.line)),
     };
+    marker.write(out);
 }
 
 /// Appends `text` to `out`, shortened to about `target_bytes` plus the excerpts that matter.

@@ -1,9 +1,10 @@
 //! Makes one short line of an overlong one, for readers that want whole lines of bounded length.
 
-use super::clip::{Clipper, Origin};
-use super::screen::{Line, Styles};
+use super::Omission;
+use super::clip::Clipper;
 use crate::engine::Patterns;
-use crate::engine::page::Omission;
+use crate::engine::text::lines::Origin;
+use crate::engine::text::screen::{Line, Styles};
 
 /// The longest line that is passed on as it is.
 pub(crate) const MAX_LINE_BYTES: usize = 8 * 1024;
