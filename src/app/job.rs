@@ -3,7 +3,6 @@
 //!
 //! Nothing here fails or prints. Trouble with store or ledger comes back in [`Outcome::warning`].
 
-use std::mem;
 use std::time::{Duration, Instant};
 
 use super::config::Settings;
@@ -49,7 +48,7 @@ pub fn shrink(
 ) -> (Vec<u8>, Outcome) {
     let mut job = Job::new(settings, origin);
     // The proxy's bytes must be the same on every turn, whatever happens to the store.
-    job.keeper.promised_id = (origin.interface == Interface::Proxy && settings.stores).then(|| Id::of(input));
+    job.keeper.promised = (origin.interface == Interface::Proxy).then_some(input);
     let mut out = Vec::new();
     job.push(input, &mut out);
     let outcome = job.finish(exit_status, &mut out);
@@ -67,8 +66,9 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(settings: &'a Settings, origin: Origin<'a>) -> Self {
         let started = Instant::now();
-        let original = Original::new(settings.store_limits);
-        let keeper = Keeper { settings, original, promised_id: None, printed_id: None, warning: None };
+        let label = origin.interface.label(origin.command.unwrap_or_default());
+        let original = Original::new(settings.store_limits, label);
+        let keeper = Keeper { settings, original, promised: None, printed_id: None, warning: None };
         Self { filter: Filter::new(&settings.options), keeper, origin, own_time: started.elapsed() }
     }
 
@@ -131,22 +131,26 @@ impl<'a> Job<'a> {
 struct Keeper<'a> {
     settings: &'a Settings,
     original: Original,
-    /// An id to print whether or not saving succeeds.
-    promised_id: Option<Id>,
+    /// The input whose id is printed whether or not saving succeeds.
+    promised: Option<&'a [u8]>,
     printed_id: Option<Id>,
     warning: Option<anyhow::Error>,
 }
 
 impl Keeper<'_> {
     fn close(&mut self, ending: Ending, out: &mut Vec<u8>) -> Report {
-        let original = mem::replace(&mut self.original, Original::new(self.settings.store_limits));
+        let original = self.original.take();
         if !(self.settings.stores && ending.needs_original()) {
             return ending.close(Recall::Off, out);
         }
         let saved = original.save().map_err(|error| {
             self.warning.get_or_insert(error.context("the original was not saved"));
         });
-        match self.promised_id.map(Saved::As).or(saved.ok()) {
+        let saved = match (saved, self.promised) {
+            (Ok(Saved::TooLarge) | Err(()), Some(input)) => Some(Saved::As(Id::of(input))),
+            (saved, _) => saved.ok(),
+        };
+        match saved {
             Some(Saved::As(id)) => ending.close(Recall::Saved(&self.printed_id.insert(id).to_string()), out),
             Some(Saved::TooLarge) => ending.close(Recall::TooLarge, out),
             None => ending.close(Recall::Off, out),

@@ -8,6 +8,7 @@ mod live;
 mod pipe;
 mod run;
 mod sandbox;
+mod secrets;
 mod show;
 mod stats;
 mod store;

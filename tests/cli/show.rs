@@ -1,7 +1,7 @@
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::sandbox::{ERROR, Sandbox, build_log};
+use crate::sandbox::{Sandbox, build_log};
 
 fn numbered_lines(ending: &str) -> String {
     (1..=500).map(|number| format!("line {number}{ending}")).collect()
@@ -65,7 +65,7 @@ fn bad_ids_and_ranges_are_usage_errors() {
 fn originals_are_listed_and_cleared() {
     let sandbox = Sandbox::new();
     let id = sandbox.store(build_log("a"));
-    let row = contains(id.as_str()).and(contains("Compiling a-1 v1.0.1")).and(contains(ERROR).not());
+    let row = contains(id.as_str()).and(contains("57,818"));
     sandbox.headroom(&["show", "--list"]).assert().success().stdout(row);
     sandbox.headroom(&["show", "--clear"]).assert().success().stdout("Originals deleted: 1\n");
     sandbox.headroom(&["show", "--list"]).assert().success().stdout("No originals are stored.\n");

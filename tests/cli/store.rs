@@ -135,9 +135,9 @@ fn a_home_that_is_no_absolute_path_is_not_written_to() {
 }
 
 #[test]
-fn a_disk_that_fills_costs_one_warning_and_no_output() {
+fn a_limit_on_file_size_costs_one_warning_and_no_output() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("sh", &["-c", "ulimit -f 100; trap '' XFSZ; exec headroom -q"]);
+    let mut command = sandbox.command("sh", &["-c", "ulimit -f 100; exec headroom -q"]);
     let assert = command.write_stdin(noise("a", 2_000_000) + ERROR).assert().success();
     assert.stdout(contains(ERROR).and(contains("headroom show").not())).stderr(contains("warning").count(1));
     assert!(incomplete_files(&sandbox).is_empty());

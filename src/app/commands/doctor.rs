@@ -65,7 +65,7 @@ fn check_store(settings: &Settings) -> Result<String> {
     }
     let store_and_read = || {
         let store = Store::new(settings.store_limits)?;
-        let Saved::As(id) = store.save(SAMPLE.as_bytes())? else { bail!("it has no room") };
+        let Saved::As(id) = store.save(SAMPLE.into(), "headroom doctor")? else { bail!("it has no room") };
         ensure!(io::read_to_string(store.open(id)?)? == SAMPLE, "it gave back other text");
         Ok(format!("{} keeps and returns an original", folders::cache()?.display()))
     };

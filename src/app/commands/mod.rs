@@ -49,8 +49,8 @@ subcommands! {
 }
 
 const STORE_NOTICE: &str = "When something is left out, the original is kept for `headroom show` in \
-    ~/.cache/headroom, readable only by you, for 24 hours and up to 256 MB. Output can hold secrets: \
-    --no-store keeps nothing, and `headroom show --clear` deletes what is there.";
+    ~/.cache/headroom, readable only by you, for 24 hours and up to 256 MB. Credentials of a known form \
+    are masked in it. For other secrets, --no-store keeps nothing, and `headroom show --clear` deletes what is there.";
 
 /// Shrink build, test and CI output to the lines that matter
 ///

@@ -5,8 +5,6 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::config::Settings;
-
 pub const VERSION: u32 = 1;
 /// A longer session id is counted under its start.
 const MAX_SESSION_CHARS: usize = 64;
@@ -32,6 +30,11 @@ impl Interface {
             Self::Proxy => "proxy",
             Self::Show => "show",
         }
+    }
+
+    /// How a run is listed: by its `command`, or else by the way it came.
+    pub fn label(self, command: &str) -> String {
+        if command.is_empty() { format!("({})", self.name()) } else { command.into() }
     }
 }
 
@@ -82,10 +85,6 @@ impl<'a> Record<'a> {
             tokens_after: 0,
             micros: own_time.as_micros() as u64,
         }
-    }
-
-    pub fn read_back(tokens: u64, own_time: Duration, settings: &'a Settings) -> Self {
-        Self { tokens_after: tokens, ..Self::new(Interface::Show, settings.session.as_deref(), own_time) }
     }
 
     pub fn is_in_session(&self, session: &str) -> bool {

@@ -83,12 +83,7 @@ impl Summary {
             if record.interface == Interface::Show {
                 continue;
             }
-            let command = if record.command.is_empty() {
-                format!("({})", record.interface.name()).into()
-            } else {
-                record.command.clone()
-            };
-            commands.entry(command).or_default().add(&record);
+            commands.entry(record.interface.label(&record.command).into()).or_default().add(&record);
             kinds.entry(record.kind.clone()).or_default().add(&record);
             strategies.entry(record.strategy.clone()).or_default().add(&record);
             if !record.session.is_empty() {

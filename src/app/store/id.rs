@@ -12,7 +12,9 @@ pub struct Id(u64);
 impl Id {
     /// The id that `original` has, or would have once saved.
     pub fn of(original: &[u8]) -> Self {
-        blake3::hash(original).into()
+        let mut masked = original.to_vec();
+        super::mask::mask(&mut masked);
+        blake3::hash(&masked).into()
     }
 }
 

@@ -1,4 +1,5 @@
 //! The originals that `headroom show` prints: an owner-only cache, bounded in age and size.
+//! Credentials are masked before they reach it.
 //!
 //! A file gets its name by a rename once it is complete, so readers never see part of one. Nothing
 //! is synced: after a power cut the checksum tells a damaged file, and this is only a cache.
@@ -6,6 +7,7 @@
 mod eviction;
 mod format;
 mod id;
+pub mod mask;
 mod original;
 
 use std::fs::{self, File};
@@ -64,9 +66,10 @@ impl Store {
     }
 
     /// Saves an original that is in memory as a whole. [`Original`] takes one in pieces.
-    pub fn save(&self, original: &[u8]) -> Result<Saved> {
-        let header = Header { hash: blake3::hash(original), length_bytes: original.len() as u64 };
-        if self.renew(header).unwrap_or(false) {
+    pub fn save(&self, mut original: Vec<u8>, label: &str) -> Result<Saved> {
+        let has_masks = mask::mask(&mut original);
+        let header = Header::of(&original, has_masks, label);
+        if self.renew(&header).unwrap_or(false) {
             return Ok(Saved::As(header.hash.into()));
         }
         let write = || {
@@ -74,10 +77,10 @@ impl Store {
             compressor.include_checksum(true)?;
             compressor.set_parameter(CParameter::HashLog(MATCH_TABLE_BITS))?;
             let mut file = self.temporary_file()?;
-            file.write_all(&[header.to_bytes(), compressor.compress(original)?].concat())?;
+            file.write_all(&[header.to_bytes(), compressor.compress(&original)?].concat())?;
             io::Result::Ok(file)
         };
-        self.admit(write().with_context(|| self.cannot_write())?, header)
+        self.admit(write().with_context(|| self.cannot_write())?, &header)
     }
 
     /// The original with this id, or an error that says what became of it.
@@ -110,15 +113,16 @@ impl Store {
     }
 
     /// Makes a sound copy that is already there count as new.
-    fn renew(&self, header: Header) -> io::Result<bool> {
+    fn renew(&self, header: &Header) -> io::Result<bool> {
         let file = File::open(self.path(header.hash.into()))?;
         file.set_modified(SystemTime::now())?;
         let mut stored = Reader::new(file)?;
-        Ok(stored.header == header && io::copy(&mut stored.by_ref(), &mut io::sink())? == header.length_bytes)
+        Ok(stored.header == *header
+            && io::copy(&mut stored.by_ref(), &mut io::sink())? == header.length_bytes)
     }
 
     /// Gives a complete temporary file its name, and makes room for it.
-    fn admit(&self, file: NamedTempFile, header: Header) -> Result<Saved> {
+    fn admit(&self, file: NamedTempFile, header: &Header) -> Result<Saved> {
         let size_bytes = file.as_file().metadata()?.len();
         if size_bytes > self.limits.max_bytes {
             return Ok(Saved::TooLarge);
@@ -126,8 +130,9 @@ impl Store {
         let id = header.hash.into();
         let path = self.path(id);
         if let Err(taken) = file.persist_noclobber(&path) {
-            let holder = File::open(&path).and_then(Reader::new).map_or(header, |holder| holder.header);
-            ensure!(holder.hash == header.hash, "another original has the id {id}");
+            let holder =
+                File::open(&path).and_then(Reader::new).map_or(header.hash, |holder| holder.header.hash);
+            ensure!(holder == header.hash, "another original has the id {id}");
             taken.file.persist(&path).map_err(|failed| failed.error).with_context(|| self.cannot_write())?;
         }
         // The original is saved either way, and the next sweep makes up for a missed one.
@@ -172,13 +177,13 @@ mod tests {
     fn a_collision_keeps_the_first_original() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store { folder: folder.path().join("store"), limits: Limits::default() };
-        assert_eq!(store.save(b"first").unwrap(), Saved::As(Id::of(b"first")));
+        assert_eq!(store.save(b"first".into(), "").unwrap(), Saved::As(Id::of(b"first")));
 
         let mut hash = *blake3::hash(b"first").as_bytes();
         hash[31] ^= 1;
-        let twin = Header { hash: hash.into(), length_bytes: 5 };
-        assert!(!store.renew(twin).unwrap());
-        assert!(store.admit(store.temporary_file().unwrap(), twin).is_err());
+        let twin = Header { hash: hash.into(), ..Header::of(b"first", false, "") };
+        assert!(!store.renew(&twin).unwrap());
+        assert!(store.admit(store.temporary_file().unwrap(), &twin).is_err());
         assert_eq!(io::read_to_string(store.open(Id::of(b"first")).unwrap()).unwrap(), "first");
     }
 }

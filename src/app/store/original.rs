@@ -1,7 +1,7 @@
 //! Collects an original while it is still unknown whether it will be needed.
 //!
-//! Up to [`MAX_HELD_BYTES`] stay in memory and touch nothing. Past that, a second thread hashes and
-//! compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 2 MB in all.
+//! Up to [`MAX_HELD_BYTES`] stay in memory and touch nothing. Past that, a second thread masks, hashes
+//! and compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 2 MB in all.
 
 use std::io::{self, Seek, Write};
 use std::mem;
@@ -11,7 +11,8 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
 
-use super::format::{COMPRESSION_LEVEL, HEADER_BYTES, Header};
+use super::format::{COMPRESSION_LEVEL, Header};
+use super::mask::Masker;
 use super::{Limits, Saved, Store};
 
 const MAX_HELD_BYTES: usize = 1024 * 1024;
@@ -21,19 +22,25 @@ const BUFFERS: usize = 4;
 /// An original in the making. Dropping it leaves nothing behind.
 pub struct Original {
     limits: Limits,
+    label: String,
     held: Vec<u8>,
     /// `None` while everything is in `held`.
     spool: Option<Result<Spool>>,
 }
 
 impl Original {
-    pub fn new(limits: Limits) -> Self {
-        Self { limits, held: Vec::new(), spool: None }
+    pub fn new(limits: Limits, label: String) -> Self {
+        Self { limits, label, held: Vec::new(), spool: None }
+    }
+
+    /// What was pushed so far. Later bytes make a new original.
+    pub fn take(&mut self) -> Self {
+        mem::replace(self, Self::new(self.limits, self.label.clone()))
     }
 
     pub fn push(&mut self, mut bytes: &[u8]) {
         if self.spool.is_none() && self.held.len() + bytes.len() > MAX_HELD_BYTES {
-            self.spool = Some(Spool::start(self.limits));
+            self.spool = Some(Spool::start(self.limits, self.label.clone()));
             let start = mem::take(&mut self.held);
             self.push(&start);
         }
@@ -55,11 +62,11 @@ impl Original {
 
     pub fn save(mut self) -> Result<Saved> {
         let store = Store::new(self.limits)?;
-        let Some(spool) = self.spool else { return store.save(&self.held) };
+        let Some(spool) = self.spool else { return store.save(self.held, &self.label) };
         let mut spool = spool?;
         spool.exchange(&mut self.held);
         match spool.finish().with_context(|| store.cannot_write())? {
-            Some((file, header)) => store.admit(file, header),
+            Some((file, header)) => store.admit(file, &header),
             None => Ok(Saved::TooLarge),
         }
     }
@@ -77,15 +84,15 @@ struct Spool {
 }
 
 impl Spool {
-    fn start(limits: Limits) -> Result<Self> {
+    fn start(limits: Limits, label: String) -> Result<Self> {
         let store = Store::new(limits)?;
         let file = store.temporary_file().with_context(|| store.cannot_write())?;
         let ((sender, filled), (recycler, recycled)) = (channel(), channel());
         for _ in 1..BUFFERS {
             recycler.send(Vec::with_capacity(BUFFER_BYTES))?;
         }
-        let thread =
-            thread::Builder::new().spawn(move || compress(file, &filled, &recycler, limits.max_bytes))?;
+        let thread = thread::Builder::new()
+            .spawn(move || compress(file, label, &filled, &recycler, limits.max_bytes))?;
         Ok(Self { recycled, worker: Some((sender, thread)) })
     }
 
@@ -115,26 +122,32 @@ impl Drop for Spool {
 
 fn compress(
     mut file: NamedTempFile,
+    label: String,
     filled: &Receiver<Vec<u8>>,
     recycler: &Sender<Vec<u8>>,
     max_bytes: u64,
 ) -> io::Result<Spooled> {
     let mut writer = file.as_file();
-    writer.write_all(&[0; HEADER_BYTES])?;
+    // Holds the place of the header, whose length depends on the label alone.
+    writer.write_all(&Header::of(b"", false, &label).to_bytes())?;
     let mut encoder = zstd::Encoder::new(writer, COMPRESSION_LEVEL)?;
     encoder.include_checksum(true)?;
     let mut hasher = blake3::Hasher::new();
+    let mut masker = Masker::new(|masked: &[u8]| {
+        hasher.update(masked);
+        encoder.write_all(masked)
+    });
     for mut buffer in filled {
-        hasher.update(&buffer);
-        encoder.write_all(&buffer)?;
+        masker.push(&buffer)?;
         if writer.stream_position()? > max_bytes {
             return Ok(None);
         }
         buffer.clear();
         let _ = recycler.send(buffer);
     }
+    let has_masks = masker.finish()?;
     encoder.finish()?;
-    let header = Header { hash: hasher.finalize(), length_bytes: hasher.count() };
+    let header = Header { hash: hasher.finalize(), length_bytes: hasher.count(), has_masks, label };
     file.rewind()?;
     file.write_all(&header.to_bytes())?;
     Ok(Some((file, header)))

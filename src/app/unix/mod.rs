@@ -3,6 +3,7 @@
 mod child;
 mod files;
 mod input;
+mod limits;
 mod signals;
 #[cfg(feature = "proxy")]
 mod stop;
@@ -12,6 +13,7 @@ mod tree;
 pub use child::{RunningCommand, exec};
 pub use files::{Lock, create_private_folder, is_unlinked, lock, private_file, try_lock};
 pub use input::InterruptibleInput;
+pub use limits::survive_file_size_limit;
 #[cfg(feature = "proxy")]
 pub use stop::StopSignals;
 pub use streams::{

@@ -16,7 +16,8 @@ use self::parts::Text;
 use self::range::{Range, Ranges};
 use crate::app::config::{Flags, Settings};
 use crate::app::failure::note;
-use crate::app::ledger::Record;
+use crate::app::ledger::{Interface, Record};
+use crate::app::store::mask::MASK;
 use crate::app::store::{Id, Store};
 use crate::app::unix::Stdout;
 use crate::estimate_tokens;
@@ -64,11 +65,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
 
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, CountedStdout { bytes: 0, tokens: 0 });
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, CountedStdout::default());
     let printed = print(&args, id, &store, &mut out).and_then(|()| Ok(out.flush()?));
-    let CountedStdout { bytes, tokens } = *out.get_ref();
+    let CountedStdout { bytes, tokens, saw_mask } = *out.get_ref();
+    if saw_mask && store.open(id).is_ok_and(|original| original.header.has_masks) {
+        note("credentials in this original were overwritten with * before it was stored");
+    }
     if bytes > 0 {
-        let recorded = settings.record(&Record::read_back(tokens, started.elapsed(), &settings));
+        let record = Record::new(Interface::Show, settings.session.as_deref(), started.elapsed());
+        let recorded = settings.record(&Record { tokens_after: tokens, ..record });
         settings.warn(recorded.err().as_ref());
     } else if printed.is_ok() {
         note(if args.grep.is_some() { "no line matches" } else { "the original ends before that range" });
@@ -92,9 +97,11 @@ fn print(args: &Args, id: Id, store: &Store, out: &mut impl Write) -> Result<()>
 }
 
 /// Counts what is read back, which `stats` subtracts from the savings.
+#[derive(Default)]
 struct CountedStdout {
     bytes: u64,
     tokens: u64,
+    saw_mask: bool,
 }
 
 impl Write for CountedStdout {
@@ -102,6 +109,7 @@ impl Write for CountedStdout {
         let written = Stdout.write(bytes)?;
         self.bytes += written as u64;
         self.tokens += estimate_tokens(&bytes[..written]) as u64;
+        self.saw_mask |= bytes[..written].contains(&MASK);
         Ok(written)
     }
 
