@@ -57,22 +57,6 @@ fn an_unreachable_upstream_is_named_once_and_no_credential_is() {
 }
 
 #[test]
-fn a_client_beyond_the_last_connection_waits_for_one_to_leave() {
-    let mock = Mock::recording();
-    let proxy = Proxy::start(&mock.url(), &[]);
-    let served = |_| {
-        let mut client = proxy.open("/v1/compress", "", r#"{"messages":[]}"#);
-        client.read_message().map(|_| client).unwrap()
-    };
-    let mut clients: Vec<_> = (0..480).map(served).collect();
-    let mut waiting = proxy.open(MESSAGES, "", "{}");
-    std::thread::sleep(std::time::Duration::from_millis(100));
-    assert!(mock.is_untouched());
-    clients.pop();
-    assert_eq!(waiting.read_message().unwrap().status(), 200);
-}
-
-#[test]
 fn a_signal_drains_and_a_second_one_does_not_wait() {
     for signals_twice in [false, true] {
         let mock = Mock::manual();

@@ -1,6 +1,7 @@
 //! `headroom proxy`, driven over loopback against a mock upstream.
 #![allow(clippy::unwrap_used)]
 
+mod budget;
 mod forwarding;
 mod guards;
 mod lifecycle;

@@ -14,11 +14,13 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::api::{Api, Endpoint};
+use super::budget::{self, Budget, Room};
 use super::coding::Coding;
 use super::monitor::{Monitor, OpenRequest};
+use super::provider::Provider;
 use super::relay::{Break, Relay};
 use super::reply::{self, Refusal, Reply};
-use super::route::{self, Provider};
+use super::route;
 use super::upstream::Upstream;
 use super::{BaseUrl, Config, Guard, MAX_BODY_BYTES, Rewriter, compress, headers};
 use crate::app::config::Mode;
@@ -32,6 +34,7 @@ pub struct Proxy {
     base_url: Option<BaseUrl>,
     stall_timeout: Duration,
     rewriter: Option<Rewriter>,
+    budget: Budget,
     upstream: Upstream,
     pub monitor: Arc<Monitor>,
 }
@@ -44,6 +47,7 @@ impl Proxy {
             base_url: config.upstream,
             stall_timeout: config.stall_timeout,
             rewriter: config.settings.map(Rewriter::new),
+            budget: Budget::new(config.stall_timeout),
             upstream: Upstream::default(),
             monitor: Monitor::new(is_silent).into(),
         }
@@ -64,14 +68,16 @@ impl Proxy {
         self.guard.admit(&head)?;
         let json = match (&head.method, head.uri.path()) {
             (&Method::GET | &Method::HEAD, "/health") => {
-                json!({"status": "healthy", "version": env!("CARGO_PKG_VERSION")}).to_string()
+                json!({"status": "healthy", "version": env!("CARGO_PKG_VERSION")}).to_string().into()
             }
             (&Method::GET, "/stats") => {
-                self.monitor.stats(self.rewriter.as_ref().map_or(0, Rewriter::cache_bytes)).to_string()
+                self.monitor.stats(self.rewriter.as_ref().map_or(0, Rewriter::cache_bytes)).to_string().into()
             }
             (&Method::POST, "/v1/compress") => {
-                let (coding, body) = (Coding::of(&head.headers), self.read(body).await?);
-                beside_the_sockets(move || self.compress(coding, body)).await?
+                let (coding, body) = (Coding::of(&head.headers), self.budget.read(body).await?);
+                let (json, room) =
+                    self.rewrite(coding, body, move |proxy, body| proxy.compress(coding, body)).await?;
+                budget::holding(json.into(), room)
             }
             _ => return self.forward(head, body).await,
         };
@@ -82,19 +88,19 @@ impl Proxy {
         let endpoint = Endpoint::of(head.uri.path()).filter(|_| head.method == Method::POST);
         head.uri = route::destination(self.base_url.as_ref(), &head)?;
         let request = self.monitor.open_request();
-        let mut body = self.read(body).await?;
+        let (mut body, mut room) = self.budget.read(body).await?;
         if let Some((endpoint, coding)) = endpoint.zip(Coding::of(&head.headers))
             && !headers::seal_the_body(&head.headers)
         {
-            let proxy = Arc::clone(&self);
-            body = beside_the_sockets(move || proxy.shrink_encoded(endpoint, coding, body)).await?;
+            let shrink = move |proxy: &Self, body| proxy.shrink_encoded(endpoint, coding, body);
+            (body, room) = self.rewrite(Some(coding), (body, room), shrink).await?;
         }
         head.version = Version::HTTP_11;
         head.headers = headers::end_to_end(&head.headers);
         if let Some(length) = head.headers.get_mut(CONTENT_LENGTH) {
             *length = body.len().into();
         }
-        let (mut answer, body) = self.send(head, body, &request).await?.into_parts();
+        let (mut answer, body) = self.send(head, budget::holding(body, room), &request).await?.into_parts();
         let mut relay = Relay::new(body, self.stall_timeout, request);
         if endpoint.is_some() {
             relay.watch_events(&answer).await?;
@@ -104,23 +110,24 @@ impl Proxy {
         Ok(Response::from_parts(answer, Either::Right(relay)))
     }
 
-    async fn read(&self, body: &mut Incoming) -> Result<Bytes, Refusal> {
-        let announced_bytes = body.size_hint().lower();
-        if announced_bytes > MAX_BODY_BYTES as u64 {
-            return Err(Refusal::too_large());
-        }
-        let mut bytes = Vec::with_capacity(announced_bytes as usize);
-        let stalled = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request body stalled");
-        while let Some(frame) = timeout(self.stall_timeout, body.frame()).await.map_err(stalled)? {
-            let frame =
-                frame.map_err(|_| Refusal::new(StatusCode::BAD_REQUEST, "the request body broke off"))?;
-            let chunk = frame.into_data().unwrap_or_default();
-            if bytes.len() + chunk.len() > MAX_BODY_BYTES {
-                return Err(Refusal::too_large());
-            }
-            bytes.extend_from_slice(&chunk);
-        }
-        Ok(bytes.into())
+    /// Runs `work` on another thread, so that it holds up no stream. If the client leaves meanwhile,
+    /// the body's room stays taken until the work has ended.
+    async fn rewrite<T: Send + 'static>(
+        self: &Arc<Self>,
+        coding: Option<Coding>,
+        (body, room): (Bytes, Room),
+        work: impl FnOnce(&Self, Bytes) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<(T, Room), Refusal> {
+        let turn =
+            self.budget.room_to_rewrite((coding == Some(Coding::Identity)).then_some(body.len())).await;
+        let proxy = Arc::clone(self);
+        let worker = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            Ok((work(&proxy, body)?, room))
+        });
+        worker
+            .await
+            .map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "rewriting the request failed"))?
     }
 
     async fn send(
@@ -170,14 +177,6 @@ fn decode(coding: Coding, body: Bytes) -> Result<Option<Bytes>, Refusal> {
         Ok(decoded) if decoded.len() > MAX_BODY_BYTES => Err(Refusal::too_large()),
         decoded => Ok(decoded.ok()),
     }
-}
-
-/// Runs `work` on another thread, so that it holds up no stream.
-async fn beside_the_sockets<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let failed = |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "rewriting the request failed");
-    tokio::task::spawn_blocking(work).await.map_err(failed)?
 }
 
 impl From<Break> for Refusal {

@@ -6,10 +6,11 @@
 //!                                                 └ script, cache, counted
 //! ```
 //!
-//! One thread serves all sockets, and rewriting runs beside it. A request is held whole, up to
-//! [`MAX_BODY_BYTES`]; an answer never is. No message or file holds a header, a path or a query.
+//! One thread serves all sockets, and rewriting runs beside it. A request is held whole, within
+//! the [`budget`]; an answer never is. No message or file holds a header, a path or a query.
 
 mod api;
+mod budget;
 mod cache;
 mod coding;
 mod compress;
@@ -19,6 +20,7 @@ mod exchange;
 mod guard;
 mod headers;
 mod monitor;
+mod provider;
 mod relay;
 mod reply;
 mod results;

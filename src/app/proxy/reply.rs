@@ -7,12 +7,12 @@ use hyper::{Response, StatusCode};
 use serde_json::json;
 
 use super::MAX_BODY_BYTES;
+use super::provider::Provider;
 use super::relay::Relay;
-use super::route::Provider;
 
 pub type Reply = Response<Either<Full<Bytes>, Relay>>;
 
-pub fn json(status: StatusCode, json: String) -> Reply {
+pub fn json(status: StatusCode, json: Bytes) -> Reply {
     let mut reply = Response::new(Either::Left(json.into()));
     *reply.status_mut() = status;
     reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -54,7 +54,7 @@ impl Refusal {
             let kind = if is_retryable { "server_error" } else { "invalid_request_error" };
             json!({"error": {"message": message, "type": kind, "param": null, "code": null}})
         };
-        let mut reply = json(self.status, body.to_string());
+        let mut reply = json(self.status, body.to_string().into());
         if is_retryable {
             // Both providers' SDKs obey this header.
             reply.headers_mut().insert("x-should-retry", HeaderValue::from_static("true"));

@@ -4,53 +4,26 @@
 
 use std::net::SocketAddr;
 
-use hyper::header::AUTHORIZATION;
 use hyper::http::request::Parts;
 use hyper::http::uri::PathAndQuery;
 use hyper::{StatusCode, Uri};
 
-use super::api::{Api, Endpoint};
 use super::guard;
+use super::provider::Provider;
 use super::reply::Refusal;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Provider {
-    Anthropic,
-    OpenAi,
-}
-
-impl Provider {
-    /// `None` rather than a guess, which would hand a credential to a stranger.
-    pub fn of(request: &Parts) -> Option<Self> {
-        let path = request.uri.path();
-        let authorization = request.headers.get(AUTHORIZATION).map(|value| value.as_bytes());
-        if request.headers.contains_key("anthropic-version")
-            || request.headers.get("x-api-key").is_some_and(|key| key.as_bytes().starts_with(b"sk-ant-"))
-            || authorization.is_some_and(|value| value.starts_with(b"Bearer sk-ant-"))
-        {
-            return Some(Self::Anthropic);
-        }
-        match Endpoint::of(path).map(|endpoint| endpoint.api) {
-            Some(Api::Messages) => Some(Self::Anthropic),
-            Some(Api::Chat | Api::Responses) => Some(Self::OpenAi),
-            None if path.starts_with("/v1/messages/") => Some(Self::Anthropic),
-            None => (path.starts_with("/v1/") && authorization.is_some()).then_some(Self::OpenAi),
-        }
-    }
-
-    fn base_url(self) -> BaseUrl {
-        BaseUrl(Uri::from_static(match self {
-            Self::Anthropic => "https://api.anthropic.com",
-            Self::OpenAi => "https://api.openai.com/v1",
-        }))
-    }
-}
 
 /// An HTTP or HTTPS URL with no credential and no query.
 #[derive(Clone, Debug)]
 pub struct BaseUrl(Uri);
 
 impl BaseUrl {
+    fn of(provider: Provider) -> Self {
+        Self(Uri::from_static(match provider {
+            Provider::Anthropic => "https://api.anthropic.com",
+            Provider::OpenAi => "https://api.openai.com/v1",
+        }))
+    }
+
     /// An error never repeats `text`.
     pub fn parse(text: &str, own_address: SocketAddr) -> Result<Self, &'static str> {
         const EXPECTED: &str = "expected a URL that starts with http:// or https://";
@@ -87,13 +60,9 @@ impl BaseUrl {
 }
 
 pub fn destination(upstream: Option<&BaseUrl>, request: &Parts) -> Result<Uri, Refusal> {
-    let base =
-        upstream.cloned().or_else(|| Provider::of(request).map(Provider::base_url)).ok_or_else(|| {
-            Refusal::new(
-                StatusCode::NOT_FOUND,
-                "no provider is known for this path; name one with --upstream",
-            )
-        })?;
+    let base = upstream.cloned().or_else(|| Provider::of(request).map(BaseUrl::of)).ok_or_else(|| {
+        Refusal::new(StatusCode::NOT_FOUND, "no provider is known for this path; name one with --upstream")
+    })?;
     base.join(&request.uri).ok_or_else(|| Refusal::new(StatusCode::URI_TOO_LONG, "the URL is too long"))
 }
 

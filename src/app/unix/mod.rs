@@ -13,6 +13,8 @@ mod tree;
 pub use child::{RunningCommand, exec};
 pub use files::{Lock, create_private_folder, is_unlinked, lock, private_file, try_lock};
 pub use input::InterruptibleInput;
+#[cfg(feature = "proxy")]
+pub use limits::raise_open_file_limit;
 pub use limits::survive_file_size_limit;
 #[cfg(feature = "proxy")]
 pub use stop::StopSignals;

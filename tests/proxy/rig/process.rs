@@ -37,8 +37,11 @@ impl Home {
     /// The upstream is no option here: without one, the proxy would turn to a real provider.
     pub fn proxy(&self, upstream: &str, arguments: &[&str], variables: &[(&str, &str)]) -> Proxy {
         let mut command = self.headroom(&["proxy", "--port", "0", "--upstream", upstream]);
-        command.args(arguments).envs(variables.iter().copied()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+        self.start(command.args(arguments).envs(variables.iter().copied()))
+    }
+
+    pub fn start(&self, command: &mut Command) -> Proxy {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (mut stderr, mut greeting) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         stderr.read_line(&mut greeting).unwrap();
         let address = greeting.trim_end().split_once("http://").and_then(|(_, address)| address.parse().ok());
