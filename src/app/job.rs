@@ -85,6 +85,10 @@ impl<'a> Job<'a> {
         self.timed(|job| job.filter.stall(out));
     }
 
+    pub fn overdue(&mut self, out: &mut Vec<u8>) {
+        self.timed(|job| job.filter.overdue(out));
+    }
+
     pub fn pause(&mut self, out: &mut Vec<u8>) {
         self.timed(|job| job.filter.pause(out));
     }

@@ -28,6 +28,30 @@ fn a_stall_shows_the_error_and_the_prompt() {
 }
 
 #[test]
+fn a_producer_that_is_never_quiet_shows_its_ready_line_and_its_error() {
+    let sandbox = Sandbox::new();
+    sandbox.install(
+        "server",
+        "echo listening on port 80; n=0
+        while echo GET /health 200; do n=$((n + 1)); [ $n = 40 ] && echo 'error: disk full'; sleep 0.01; done",
+    );
+    for script in ["server | headroom --idle 0.3 | cat", "headroom run --idle 0.3 server | cat"] {
+        let mut live = sandbox.start_in_terminal("sh", script);
+        live.expect("listening on port 80");
+        live.expect("error: disk full");
+        live.signal_group(Signal::TERM);
+    }
+}
+
+#[test]
+fn a_file_is_never_reported_on_early() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", long_log().repeat(5));
+    let output = |idle| sandbox.headroom(&["--idle", idle, "log"]).output().unwrap().stdout;
+    assert_eq!(output("0.000001"), output("0"));
+}
+
+#[test]
 fn streaming_does_not_wait_for_the_end_even_with_idle_off() {
     for flag in ["--dedupe", "--strip-progress", "--follow"] {
         let sandbox = Sandbox::new();
@@ -49,7 +73,7 @@ fn follow_stores_segments_that_add_up_to_the_input() {
 
 #[test]
 fn a_killed_filter_loses_nothing_and_dies_by_the_signal() {
-    for signal in [Signal::TERM, Signal::HUP] {
+    for signal in [Signal::TERM, Signal::HUP, Signal::QUIT] {
         let sandbox = Sandbox::new();
         let live = started(&sandbox, &["--idle", "0"]);
         live.signal(signal);

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod attended;
 mod config;
 mod generated;
 mod live;

@@ -1,6 +1,6 @@
 use predicates::prelude::*;
 use predicates::str::contains;
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 
 use crate::sandbox::{ERROR, Sandbox, build_log, id_in, stdout, wait_until};
 
@@ -84,16 +84,55 @@ fn no_orphan_is_left() {
 }
 
 #[test]
-fn a_background_child_does_not_hang_it() {
-    for background in ["sleep 100", "yes"] {
+fn a_background_child_neither_hangs_it_nor_dies() {
+    let late = "(until [ -e go ]; do sleep 0.02; done; echo late; echo more >&2; touch lived) &";
+    for background in [late, "(until [ -e go ]; do echo flood; done; touch lived) &"] {
         let sandbox = Sandbox::new();
-        let assert =
-            sandbox.headroom(&script(&format!("echo done; {background} & echo $! > pid; exit 3"))).assert();
-        if background != "yes" {
-            kill_process(Pid::from_raw(sandbox.read("pid").trim().parse().unwrap()).unwrap(), Signal::KILL)
-                .unwrap();
+        let assert = sandbox.headroom(&script(&format!("echo done; {background} exit 3"))).assert();
+        sandbox.write("go", "");
+        assert.code(3).stdout(contains("done")).stderr(contains("left running"));
+        wait_until("it has written and lived", || sandbox.path("lived").exists());
+    }
+    let sandbox = Sandbox::new();
+    sandbox.install("start", late);
+    sandbox.command("sh", &["-c", "headroom run start > file; touch go"]).assert().success().stderr("");
+    wait_until("its output is in the file", || sandbox.read("file") == "late\nmore\n");
+}
+
+#[test]
+fn a_signal_arrives_once_whether_sent_to_us_or_to_the_group() {
+    let sandbox = Sandbox::new();
+    let count = "n=0; trap 'n=$((n + 1)); echo $n > count' INT TERM; trap 'echo total $n; exit' USR1
+        echo ready; while :; do read line; done";
+    let mut live = sandbox.start(&script(count));
+    live.expect("ready");
+    let rounds = [(true, Signal::INT), (false, Signal::INT), (true, Signal::TERM), (false, Signal::TERM)];
+    for (round, (to_group, signal)) in rounds.into_iter().enumerate() {
+        // Time for a second delivery, and for it not to be taken for the next.
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        if to_group {
+            live.signal_group(signal)
+        } else {
+            live.signal(signal)
         }
-        assert.code(3).stdout(contains("done"));
+        wait_until("it is counted", || sandbox.read("count").trim().parse().is_ok_and(|n: usize| n > round));
+    }
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    live.signal(Signal::USR1);
+    live.expect("total 4");
+}
+
+#[test]
+fn ctrl_backslash_loses_no_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", build_log("a"));
+    sandbox.install("suite", "ulimit -c 0; cat log; echo ready >/dev/tty; exec sleep 100");
+    for script in ["headroom run --idle 0 -q suite", "suite | headroom --idle 0 -q"] {
+        let mut live = sandbox.start_in_terminal("sh", &format!("trap : QUIT; {script}; echo status $?"));
+        live.expect("ready");
+        live.send("\x1c");
+        let output = live.finish().1;
+        assert!(output.contains(ERROR) && output.contains("status 131"), "{output}");
     }
 }
 

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use assert_cmd::assert::Assert;
 use rustix::process::{Pid, Signal};
 use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{Winsize, tcsetwinsize};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_headroom");
 pub const ERROR: &str = "error: linking with `cc` failed";
@@ -91,7 +92,7 @@ impl Sandbox {
             .env("TZ", "UTC0")
             .current_dir(self.0.path());
         let restore_signals = || {
-            for signal in [libc::SIGINT, libc::SIGHUP] {
+            for signal in [libc::SIGINT, libc::SIGQUIT, libc::SIGHUP] {
                 // SAFETY: this call is safe between fork and exec.
                 unsafe { libc::signal(signal, libc::SIG_DFL) };
             }
@@ -100,6 +101,15 @@ impl Sandbox {
         // SAFETY: as above. Tests that run in the background or under `nohup` inherit ignored signals.
         unsafe { command.pre_exec(restore_signals) };
         command
+    }
+
+    /// Says so if `program` is missing, for a test that is then skipped.
+    pub fn has(&self, program: &str) -> bool {
+        let is_installed = self.program(program).arg("--version").output().is_ok();
+        if !is_installed {
+            eprintln!("skipped: {program} is not installed");
+        }
+        is_installed
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> assert_cmd::Command {
@@ -135,6 +145,7 @@ impl Sandbox {
         let mut command = self.program(BINARY);
         let mut child = command
             .args(arguments)
+            .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -153,6 +164,7 @@ impl Sandbox {
         let terminal =
             rustix::fs::open(pty::ptsname(&controller, []).unwrap(), flags, rustix::fs::Mode::empty())
                 .unwrap();
+        tcsetwinsize(&terminal, size(101)).unwrap();
         let stream = || terminal.try_clone().unwrap();
         let mut command = self.program(shell);
         command.args(["-c", script]).env("TERM", "xterm").stdin(stream()).stdout(stream()).stderr(stream());
@@ -162,14 +174,22 @@ impl Sandbox {
         };
         // SAFETY: two system calls, which are safe between fork and exec.
         unsafe { command.pre_exec(take_terminal) };
-        Live::new(command.spawn().unwrap(), controller.try_clone().unwrap(), controller)
+        let end = || controller.try_clone().unwrap();
+        let mut live = Live::new(command.spawn().unwrap(), end(), end());
+        live.terminal = Some(controller);
+        live
     }
+}
+
+fn size(columns: u16) -> Winsize {
+    Winsize { ws_row: 33, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }
 }
 
 /// A process that a test talks to while it runs.
 pub struct Live {
     child: Child,
     input: Option<Box<dyn Write>>,
+    terminal: Option<File>,
     chunks: Receiver<Vec<u8>>,
     output: Vec<u8>,
 }
@@ -183,11 +203,15 @@ impl Live {
                 let _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Self { child, input: Some(Box::new(input)), chunks, output: Vec::new() }
+        Self { child, input: Some(Box::new(input)), terminal: None, chunks, output: Vec::new() }
     }
 
     pub fn send(&mut self, text: &str) {
         self.input.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    pub fn resize(&self, columns: u16) {
+        tcsetwinsize(self.terminal.as_ref().unwrap(), size(columns)).unwrap();
     }
 
     pub fn close_input(&mut self) {
@@ -196,6 +220,10 @@ impl Live {
 
     pub fn signal(&self, signal: Signal) {
         rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn signal_group(&self, signal: Signal) {
+        rustix::process::kill_process_group(Pid::from_child(&self.child), signal).unwrap();
     }
 
     pub fn expect(&mut self, text: &str) {

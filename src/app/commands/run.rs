@@ -3,15 +3,16 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal};
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 
 use crate::app::classify::Class;
 use crate::app::config::{self, Flags, Settings};
 use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
 use crate::app::pump;
+use crate::app::terminal::Attended;
 use crate::app::unix::{self, RunningCommand};
 
 /// Run a command, shrink its output and exit with its status
@@ -63,12 +64,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Err(error) => return Ok(cannot_start(program, &error)),
     };
     let origin = Origin { command: Some(&class.label), ..Origin::new(Interface::Run) };
-    let trouble =
-        pump::filter(&mut command, program, &settings, origin).err().filter(|error| !is_closed_output(error));
+    let mut trouble = pump::filter(&mut Attended::new(&mut command), program, &settings, origin).err();
+    if trouble.is_none() && command.is_outlived() {
+        // Whoever reads a pipe would wait until the last background process has ended.
+        let is_shown = args.wrapper.is_some() || !unix::stdout_is_pipe();
+        let destination = if is_shown { Stdio::inherit() } else { Stdio::null() };
+        trouble = command.relay_late_output(destination).context("cannot run cat").err();
+        let cut_off = (!is_shown).then(|| anyhow!("what {program} left running has no output from here on"));
+        settings.warn(cut_off.as_ref());
+    }
+    let trouble = trouble.filter(|error| !is_closed_output(error));
     if let Some(error) = &trouble {
         note(format_args!("{error:#}"));
     }
-    Ok(command.wait().max(trouble.is_some().into()).into())
+    // A shell names the signal, and puts the terminal in order, only if its own child died of one.
+    let shares_death = args.wrapper.is_some() || command.has_terminal();
+    Ok(command.wait(shares_death).max(trouble.is_some().into()).into())
 }
 
 /// Whether a person or an agent reads both streams, rather than a file or another program.

@@ -1,6 +1,7 @@
 //! What a person sees: the filter's output, the status line and the savings. Escape codes go only
 //! to a terminal.
 
+mod attended;
 mod status;
 mod text;
 
@@ -11,6 +12,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
+pub use self::attended::Attended;
 use self::status::StatusLine;
 pub use self::text::{grouped, percent, preview, token_change};
 use super::config::Mode;
@@ -21,7 +23,8 @@ use crate::is_marker;
 
 pub struct Screen {
     mode: Mode,
-    dims_markers: bool,
+    stdout_is_terminal: bool,
+    colours: bool,
     stderr_is_terminal: bool,
     status: Option<StatusLine>,
     /// The output so far ends within a line, as after a prompt.
@@ -35,26 +38,53 @@ impl Screen {
         let stderr_is_terminal = mode == Mode::Normal && io::stderr().is_terminal();
         // The reader of a pipe, such as a pager, may be drawing on the same terminal.
         let shows_status = stderr_is_terminal && takes_escapes && !unix::stdout_is_pipe();
+        let stdout_is_terminal = io::stdout().is_terminal();
         Self {
             mode,
-            dims_markers: colours && io::stdout().is_terminal(),
+            stdout_is_terminal,
+            colours: colours && stdout_is_terminal,
             stderr_is_terminal,
             status: shows_status.then(|| StatusLine::new(colours)),
             mid_line: false,
         }
     }
 
-    /// Writes `out` to stdout and empties it.
+    /// Whether stdout takes colours.
+    pub fn has_colours(&self) -> bool {
+        self.colours
+    }
+
+    /// Writes the filter's output to stdout, and empties `out`.
     pub fn print(&mut self, out: &mut Vec<u8>) -> Result<()> {
+        if out.is_empty() {
+            return Ok(());
+        }
+        if self.colours {
+            *out = dim_markers(out);
+        }
+        if self.stdout_is_terminal && unix::stdout_is_raw() {
+            *out = out.replace("\n", "\r\n");
+        }
+        self.pass(out)
+    }
+
+    /// Writes `out` to stdout as it is, and empties it.
+    pub fn pass(&mut self, out: &mut Vec<u8>) -> Result<()> {
         let Some(&last) = out.last() else { return Ok(()) };
         self.mid_line = last != b'\n';
         if let Some(status) = &mut self.status {
             status.erase();
         }
-        let written =
-            if self.dims_markers { Stdout.write_all(&dim_markers(out)) } else { Stdout.write_all(out) };
+        let written = Stdout.write_all(out);
         out.clear();
         written.context("cannot write to stdout")
+    }
+
+    /// Takes the status line away, before the shell or the command gets the terminal.
+    pub fn withdraw_status(&mut self) {
+        if let Some(status) = &mut self.status {
+            status.withdraw();
+        }
     }
 
     pub fn observe(&mut self, input: &[u8]) {

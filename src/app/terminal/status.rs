@@ -6,7 +6,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use super::{grouped, preview};
+use super::text::{grouped, preview};
 use crate::app::unix;
 use crate::engine::keep_last;
 
@@ -59,6 +59,12 @@ impl StatusLine {
         let (dim, plain) = if self.dimmed { ("\x1b[2m", "\x1b[22m") } else { ("", "") };
         self.visible |=
             draw(&format!("{GO_BELOW}{dim}headroom: {lines} lines, {seconds} s | {latest}{plain}{GO_BACK}"));
+    }
+
+    /// Erases the line, and keeps it away for a moment.
+    pub fn withdraw(&mut self) {
+        self.erase();
+        self.draw_at = Instant::now() + FIRST_DRAW;
     }
 
     pub fn erase(&mut self) {

@@ -26,6 +26,10 @@ pub fn token_change(before: u64, after: u64) -> String {
 
 /// The start of a line, without anything that a terminal would act on.
 pub fn preview(line: &[u8], max_graphemes: usize) -> String {
+    visible(line).trim().graphemes(true).take(max_graphemes).collect()
+}
+
+pub(super) fn visible(line: &[u8]) -> String {
     let line = String::from_utf8_lossy(line);
     let mut characters = line.chars();
     let mut plain = String::new();
@@ -43,7 +47,7 @@ pub fn preview(line: &[u8], max_graphemes: usize) -> String {
             character => plain.push(character),
         }
     }
-    plain.trim().graphemes(true).take(max_graphemes).collect()
+    plain
 }
 
 #[cfg(test)]

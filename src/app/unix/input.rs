@@ -1,7 +1,7 @@
 //! The pipe's input, which a signal ends in good order.
 //!
 //! Ctrl-C reaches the producer too, which may have a last report to write, so the first SIGINT
-//! changes nothing. A second one, SIGTERM or SIGHUP ends the input after what is already waiting.
+//! changes nothing. A second one, SIGQUIT, SIGTERM or SIGHUP ends the input after what is already waiting.
 
 use std::ffi::c_int;
 use std::fs::File;
@@ -11,12 +11,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use libc::{SIGALRM, SIGHUP, SIGINT, SIGTERM};
+use libc::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::low_level::register;
 
 use super::signals::{MAX_FINISH, die_by, is_ignored};
+use super::source::{Event, Source};
 use super::streams::{read_chunk, wait_readable};
-use crate::app::pump::{Event, Source};
 
 /// How long a producer that keeps writing is still read, once we are told to stop.
 const MAX_DRAIN: Duration = Duration::from_millis(20);
@@ -37,7 +37,7 @@ impl InterruptibleInput {
     pub fn new(file: File) -> io::Result<Self> {
         let (woken, waker) = io::pipe()?;
         let _ = WAKER.set(waker);
-        for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)) {
+        for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal)) {
             // SAFETY: the handler uses only atomics and calls that are safe within one.
             unsafe { register(signal, move || on_signal(signal)) }?;
         }
@@ -62,6 +62,10 @@ impl Source for InterruptibleInput {
             }
         }
         if readable { read_chunk(&self.file, buffer) } else { Ok(Event::Silence) }
+    }
+
+    fn is_live(&self) -> bool {
+        !self.file.metadata().is_ok_and(|file| file.is_file())
     }
 }
 

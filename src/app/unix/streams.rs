@@ -9,9 +9,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, fstat};
 use rustix::io::Errno;
 use rustix::stdio::{stderr, stdin, stdout};
-use rustix::termios::{LocalModes, tcgetattr, tcgetpgrp};
+use rustix::termios::{LocalModes, OutputModes, tcgetattr, tcgetpgrp};
 
-use crate::app::pump::Event;
+use super::source::Event;
 
 /// Unbuffered stdout. It waits for a slow reader even if a parent made the pipe non-blocking.
 pub struct Stdout;
@@ -59,13 +59,24 @@ fn identity(stream: BorrowedFd) -> String {
 
 /// Whether we are in the foreground of stderr's terminal, and nobody has turned its echo off.
 pub fn terminal_is_ours() -> bool {
-    tcgetpgrp(stderr()).ok().is_none_or(|group| group == rustix::process::getpgrp())
+    has_foreground(stderr())
         && tcgetattr(stderr()).is_ok_and(|terminal| terminal.local_modes.contains(LocalModes::ECHO))
+}
+
+/// Whether stdout is a terminal on which a newline no longer goes back to the first column.
+pub fn stdout_is_raw() -> bool {
+    tcgetattr(stdout())
+        .is_ok_and(|modes| !modes.output_modes.contains(OutputModes::OPOST | OutputModes::ONLCR))
+}
+
+/// A terminal that does not control us has no other job to be in its foreground.
+pub(super) fn has_foreground(terminal: impl AsFd) -> bool {
+    tcgetpgrp(terminal).ok().is_none_or(|group| group == rustix::process::getpgrp())
 }
 
 /// Whether keys such as Ctrl-C signal our process group.
 pub(super) fn is_in_foreground() -> bool {
-    File::open("/dev/tty").is_ok_and(|terminal| tcgetpgrp(terminal) == Ok(rustix::process::getpgrp()))
+    File::open("/dev/tty").is_ok_and(has_foreground)
 }
 
 /// Waits until one of `streams` can be read, and says which can. A signal ends the wait early.

@@ -6,7 +6,7 @@ use std::fs;
 use std::process::Command;
 
 use bstr::ByteSlice;
-use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgid, getpgrp, kill_process, waitid};
 
 /// `root` and those of its descendants that have not left for a process group of their own.
 pub fn members(root: u32) -> Vec<u32> {
@@ -22,16 +22,21 @@ pub fn members(root: u32) -> Vec<u32> {
     let mut members = vec![root];
     let mut visited = 0;
     while let Some(&member) = members.get(visited).filter(|_| visited <= parents.len()) {
-        members.extend(still_in_our_group(
-            parents.iter().filter(|(_, parent)| *parent == member).map(|(id, _)| *id),
-        ));
+        let children = parents.iter().filter(|(_, parent)| *parent == member).map(|(id, _)| *id);
+        members.extend(children.filter(|&id| group(id) == group(root)));
         visited += 1;
     }
     members
 }
 
-pub fn still_in_our_group(ids: impl IntoIterator<Item = u32>) -> Vec<u32> {
-    ids.into_iter().filter(|&id| pid(id).is_some_and(|pid| getpgid(Some(pid)) == Ok(getpgrp()))).collect()
+pub fn is_in_our_group(id: u32) -> bool {
+    group(id) == Some(getpgrp())
+}
+
+/// `child` is one of our own.
+pub fn is_stopped(child: u32) -> bool {
+    let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    pid(child).is_some_and(|pid| matches!(waitid(WaitId::Pid(pid), options), Ok(Some(_))))
 }
 
 pub fn signal(ids: &[u32], signal: c_int) {
@@ -39,6 +44,10 @@ pub fn signal(ids: &[u32], signal: c_int) {
         // It may have exited by now.
         let _ = kill_process(pid, signal);
     }
+}
+
+fn group(id: u32) -> Option<Pid> {
+    getpgid(Some(pid(id)?)).ok()
 }
 
 fn pid(id: u32) -> Option<Pid> {
