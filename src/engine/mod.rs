@@ -10,6 +10,7 @@ mod options;
 mod page;
 mod printed;
 mod reader;
+mod section;
 mod signal;
 mod stall;
 mod stream;

@@ -13,6 +13,7 @@ use super::page::clip;
 use super::page::{Budget, Omission, Omitted, Page};
 use super::printed::Printed;
 use super::reader::Reader;
+use super::section;
 use super::stall::{Backoff, Period};
 use super::stream::Stream;
 use super::text::lines::Position;
@@ -94,7 +95,7 @@ impl<'o> Summary<'o> {
     /// `None` is binary data.
     fn recognise(&self, options: &Options, is_whole: bool) -> Option<Format> {
         let (sample, _) = without_bom(&self.held);
-        options.format.or_else(|| (!is_binary(sample)).then(|| content::recognise(sample, is_whole)))
+        options.format.or_else(|| (!is_binary(sample)).then(|| section::recognise(sample, is_whole)))
     }
 
     fn open(

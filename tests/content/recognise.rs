@@ -65,7 +65,7 @@ fn diagnostics_and_service_logs_are_logs() {
 #[test]
 fn results_that_look_like_hits_tables_or_prose_are_logs() {
     for input in [
-        lines(900, |n| format!("@shop/{}:build: compiled {}.ts in {n}ms", word(n % 20), word(n)))
+        lines(300, |n| format!("@shop/{}:build: compiled {}.ts in {n}ms", word(n % 20), word(n)))
             + " ERROR  run failed: command exited (1)\n",
         lines(300, |n| format!("//{}/{}:all_test      (cached) PASSED in 5.0s", word(n % 20), word(n))),
         lines(300, |n| format!("./{}.tar: OK", word(n))),

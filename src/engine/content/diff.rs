@@ -6,12 +6,13 @@
 use bstr::ByteSlice;
 
 use super::by_line::{Shape, Verdict, write_row};
-use super::line::starts_with_any;
-use super::recognise::{Sample, is_history};
+use super::line::{is_history, starts_with_any};
 use super::rows::{Mark, Priority, Rank, Rows};
+use super::sample::Sample;
 use super::select::{Gap, Item, Selection};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Marker, Page};
+use crate::engine::signal::wording;
 
 /// Lines of a file's header that say more than its name does.
 const NOTES: [&str; 10] = [
@@ -32,7 +33,7 @@ fn is_commit_header(line: &[u8]) -> bool {
         || starts_with_any(line, &["Author", "Date:", "Merge:", "Commit", "From ", "From:", "Subject:"])
 }
 
-pub(super) fn looks_like(sample: &Sample) -> bool {
+pub(crate) fn looks_like(sample: &Sample) -> bool {
     let belongs = |line: &[u8]| {
         matches!(line[0], b' ' | b'+' | b'-' | b'@' | b'\\')
             || starts_with_any(line, &["diff ", "index ", "Index: ", "====="])
@@ -54,26 +55,9 @@ pub(super) fn ceiling_tokens(options: &Options) -> usize {
 
 /// Whether the file that `header` ends with is written by a tool.
 fn is_generated(header: &[u8]) -> bool {
-    const ENDINGS: [&str; 14] = [
-        ".lock",
-        "-lock.json",
-        "-lock.yaml",
-        ".lock.json",
-        ".lock.hcl",
-        ".lockfile",
-        "shrinkwrap.json",
-        "go.sum",
-        ".min.js",
-        ".min.css",
-        ".map",
-        ".pb.go",
-        "_pb2.py",
-        ".g.dart",
-    ];
-    const PARTS: [&str; 5] = ["/node_modules/", "/dist/", "/generated/", ".generated.", "_generated."];
     let path = header.split_str("\t").next().unwrap_or(header);
-    ENDINGS.iter().any(|ending| path.ends_with_str(ending))
-        || PARTS.iter().any(|part| path.contains_str(part))
+    wording::GENERATED_ENDINGS.iter().any(|ending| path.ends_with_str(ending))
+        || wording::GENERATED_PARTS.iter().any(|part| path.contains_str(part))
 }
 
 /// The lengths of the old and the new side in `@@ -3,7 +3,8 @@`.

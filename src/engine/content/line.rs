@@ -3,11 +3,11 @@
 use bstr::ByteSlice;
 
 use crate::engine::signal::layout::leading_digits;
-pub(super) use crate::engine::text::escape::ESCAPE;
+pub(crate) use crate::engine::text::escape::ESCAPE;
 use crate::engine::text::escape::{self, Token};
 
 /// Appends `line` to `out` without its escape sequences. A closing CR stays.
-pub(super) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {
     for token in escape::tokens(line) {
         if let Token::Text(text) = token {
             out.extend_from_slice(text);
@@ -19,7 +19,7 @@ pub(super) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {
 }
 
 /// `line` without the number that `cat -n`, `nl` or an agent's file viewer puts before it.
-pub(super) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
+pub(crate) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
     let number = line.trim_ascii_start();
     let digits = leading_digits(number);
     let rest = &number[digits..];
@@ -34,21 +34,32 @@ pub(super) fn after_gutter(line: &[u8]) -> Option<&[u8]> {
 }
 
 #[inline]
-pub(super) fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
+pub(crate) fn starts_with_any(line: &[u8], starts: &[&str]) -> bool {
     starts.iter().any(|start| line.starts_with(start.as_bytes()))
 }
 
+#[inline]
+pub(crate) fn is_any(text: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|word| text == word.as_bytes())
+}
+
 /// The letters, digits and underscores that `text` starts with.
-pub(super) fn first_word(text: &[u8]) -> &[u8] {
+pub(crate) fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()]
 }
 
 /// Whether `path` ends in something like `.rs` or `.mp4`.
-pub(super) fn has_extension(path: &[u8]) -> bool {
+pub(crate) fn has_extension(path: &[u8]) -> bool {
     const MAX_EXTENSION_BYTES: usize = 10;
     let length = path.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count();
     let (stem, extension) = path.split_at(path.len() - length);
     stem.ends_with_str(".")
         && length <= MAX_EXTENSION_BYTES
         && extension.first().is_some_and(u8::is_ascii_alphabetic)
+}
+
+/// Whether `line` starts an entry of `git log`.
+pub(crate) fn is_history(line: &[u8]) -> bool {
+    let id = line.strip_prefix(b"commit ").unwrap_or_default();
+    id.iter().take_while(|byte| byte.is_ascii_hexdigit()).count() >= 7
 }

@@ -1,27 +1,26 @@
 //! Content that the reader asked to see: complete up to the ceiling, and past it shrunk by its structure.
 //!
-//! `recognise` names the kind. Each kind cuts its input into `rows` and ranks them, `select` finds the best
+//! Each kind cuts its input into `rows` and ranks them, `select` finds the best
 //! rows that fit, and the kind writes them with a marker for each gap. Most kinds are a `Shape` that
 //! `by_line` feeds. Lines that do not belong, such as a traceback after the data, are `strays`.
 
 mod by_line;
 mod columns;
-mod diff;
+pub(super) mod diff;
 mod html;
-mod json;
-mod line;
-mod list;
+pub(super) mod json;
+pub(super) mod line;
+pub(super) mod list;
 mod outline;
-mod recognise;
 mod rows;
-mod search;
+pub(super) mod sample;
+pub(super) mod search;
 mod select;
 mod strays;
-mod table;
+pub(super) mod table;
 
 use self::by_line::ByLine;
-use self::recognise::Sample;
-pub(crate) use self::recognise::recognise;
+use self::sample::Sample;
 use super::log::LogReader;
 use super::page::Budget;
 use super::reader::Reader;

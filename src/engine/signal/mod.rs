@@ -14,6 +14,7 @@ pub(crate) mod words;
 
 pub(crate) use classify::{classify, may_be_progress};
 pub(crate) use mention::for_each_alarm;
+pub(crate) use rules::content as wording;
 
 /// The part that a line plays in a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,9 +5,10 @@
 
 mod trouble;
 
-use self::trouble::{Role, Trouble};
+use self::trouble::{Trouble, judge, role_of};
 use super::rows::{Priority, Rank, Row, Rows};
 use super::select::Several;
+use crate::engine::signal::wording::Role;
 use crate::engine::signal::words::{mix_span, shape};
 
 const MAX_COLUMNS: usize = 96;
@@ -100,7 +101,7 @@ impl Column {
 
     #[cold]
     fn learn(&mut self, value: &[u8], hash: u64, row: u64) -> Trouble {
-        let trouble = self.role.judge(value);
+        let trouble = judge(self.role, value);
         if self.values.len() < MAX_VALUES {
             self.values.push(Value { hash, count: 1, trouble, first_row: row });
         } else if self.counting == Counting::Values {
@@ -183,7 +184,7 @@ impl Columns {
         let counting = if is_full { Counting::Nothing } else { Counting::Values };
         self.columns.truncate(MAX_COLUMNS);
         let (name_hash, seen) = (mix_span(0, name, 0, name.len()), if is_full { u32::MAX } else { 0 });
-        self.columns.push(Column { name_hash, role: Role::of(name), counting, seen, ..Column::default() });
+        self.columns.push(Column { name_hash, role: role_of(name), counting, seen, ..Column::default() });
         self.columns.len() - 1
     }
 
@@ -197,7 +198,11 @@ impl Columns {
                 column.numbers.add(number);
                 column.numbers.excess(number).is_some()
             });
-            let trouble = if column.role == Role::Plain { Trouble::None } else { column.role.judge(value) };
+            let trouble = if matches!(column.role, Role::Plain | Role::Name) {
+                Trouble::None
+            } else {
+                judge(column.role, value)
+            };
             (trouble, if is_outlier { ROWS_PER_KIND } else { column.seen })
         } else {
             let hash = column.hash(value);

@@ -1,5 +1,6 @@
 //! Whether a cell reports trouble, judged by its value and the name of its column.
 
+use crate::engine::signal::wording::{self, Answer, Role};
 use crate::engine::signal::{Kind, classify};
 
 /// Only the start of a long message is judged.
@@ -12,21 +13,6 @@ pub(super) enum Trouble {
     Error,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Role {
-    #[default]
-    Plain,
-    /// A logger's level, which pino and bunyan give as a number.
-    Level,
-    /// May hold an HTTP status.
-    Status,
-    /// Empty, zero or false while all is well.
-    Fault,
-    /// True while all is well.
-    Success,
-    Message,
-}
-
 /// The letters of a short `text` in lower case, so that `exit_code` and `ExitCode` are one name.
 fn folded<'b>(text: &[u8], buffer: &'b mut [u8; 24]) -> &'b [u8] {
     let mut length = 0;
@@ -37,50 +23,29 @@ fn folded<'b>(text: &[u8], buffer: &'b mut [u8; 24]) -> &'b [u8] {
     &buffer[..length]
 }
 
-impl Role {
-    pub(super) fn of(name: &[u8]) -> Self {
-        match folded(name, &mut [0; 24]) {
-            b"level" | b"lvl" | b"loglevel" | b"levelname" | b"severity" => Self::Level,
-            b"status" | b"statuscode" | b"httpstatus" | b"state" | b"result" | b"outcome" | b"conclusion" => {
-                Self::Status
-            }
-            b"err" | b"error" | b"errors" | b"errormessage" | b"exception" | b"stack" | b"stacktrace"
-            | b"traceback" | b"failed" | b"failures" | b"failuremessages" | b"exitcode" | b"iserror" => {
-                Self::Fault
-            }
-            b"ok" | b"success" | b"passed" | b"healthy" => Self::Success,
-            b"msg" | b"message" | b"event" | b"log" | b"output" | b"reason" | b"note" | b"detail" => {
-                Self::Message
-            }
-            _ => Self::Plain,
-        }
-    }
+pub(in crate::engine::content) fn role_of(name: &[u8]) -> Role {
+    wording::role(folded(name, &mut [0; 24]))
+}
 
-    pub(super) fn judge(self, value: &[u8]) -> Trouble {
-        match (self, folded(value, &mut [0; 24])) {
-            (Self::Fault, b"0" | b"null" | b"none" | b"nil" | b"false" | b"no" | b"off" | b"ignore") => {
-                Trouble::None
-            }
-            (Self::Fault, word) if !word.is_empty() || value.len() > 24 => Trouble::Error,
-            (Self::Success, b"false" | b"no")
-            | (Self::Level, [b'5' | b'6', b'0'])
-            | (Self::Status, [b'5', b'0'..=b'9', b'0'..=b'9'])
-            | (
-                _,
-                b"error" | b"err" | b"errored" | b"fatal" | b"fail" | b"failed" | b"failure" | b"critical"
-                | b"crit" | b"panic" | b"severe" | b"emerg" | b"unhealthy" | b"crashloopbackoff"
-                | b"oomkilled",
-            ) => Trouble::Error,
-            (Self::Level, b"40")
-            | (Self::Status, [b'4', b'0'..=b'9', b'0'..=b'9'])
-            | (_, b"warn" | b"warning") => Trouble::Warning,
-            (Self::Message, _) => match classify(&value[..value.len().min(MESSAGE_BYTES)]).kind {
-                kind if kind.is_error() => Trouble::Error,
-                Kind::Warning => Trouble::Warning,
-                _ => Trouble::None,
-            },
+pub(super) fn judge(role: Role, value: &[u8]) -> Trouble {
+    let mut buffer = [0; 24];
+    let word = folded(value, &mut buffer);
+    match (role, wording::answer(word), word) {
+        (Role::Fault, Some(Answer::No), _) => Trouble::None,
+        (Role::Fault, ..) if !word.is_empty() || value.len() > 24 => Trouble::Error,
+        (Role::Success, Some(Answer::No), b"false" | b"no")
+        | (Role::Level, _, [b'5' | b'6', b'0'])
+        | (Role::Status, _, [b'5', b'0'..=b'9', b'0'..=b'9'])
+        | (_, Some(Answer::Error), _) => Trouble::Error,
+        (Role::Level, _, b"40")
+        | (Role::Status, _, [b'4', b'0'..=b'9', b'0'..=b'9'])
+        | (_, Some(Answer::Warning), _) => Trouble::Warning,
+        (Role::Message, ..) => match classify(&value[..value.len().min(MESSAGE_BYTES)]).kind {
+            kind if kind.is_error() => Trouble::Error,
+            Kind::Warning => Trouble::Warning,
             _ => Trouble::None,
-        }
+        },
+        _ => Trouble::None,
     }
 }
 
@@ -103,7 +68,7 @@ mod tests {
             ("description", "error: types for everyone", Trouble::None),
             ("msg", "error: disk is full", Trouble::Error),
         ] {
-            assert_eq!(Role::of(name.as_bytes()).judge(value.as_bytes()), trouble, "{name} {value}");
+            assert_eq!(judge(role_of(name.as_bytes()), value.as_bytes()), trouble, "{name} {value}");
         }
     }
 }

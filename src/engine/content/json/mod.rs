@@ -20,8 +20,8 @@ use self::tree::Tree;
 use super::by_line::ByLine;
 use super::line::{ESCAPE, strip_colour};
 use super::outline::Outline;
-use super::recognise::Sample;
 use super::rows::Span;
+use super::sample::Sample;
 use super::select::Room;
 use super::strays::Strays;
 use crate::engine::page::overlong::Overlong;
@@ -40,7 +40,7 @@ fn is_record(line: &[u8]) -> bool {
         && (line.ends_with(b"}") || line.len() > LONG_BYTES)
 }
 
-pub(super) fn looks_like(text: &[u8], sample: &Sample) -> bool {
+pub(crate) fn looks_like(text: &[u8], sample: &Sample) -> bool {
     const CHECKED_BYTES: usize = 512;
     if sample.mostly(60, is_record) {
         return true;

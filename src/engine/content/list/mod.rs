@@ -8,13 +8,13 @@ mod write;
 use self::entry::{Form, form};
 use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
-use super::recognise::Sample;
 use super::rows::{Mark, Priority, Rank, Rows};
+use super::sample::Sample;
 use super::select::{Item, Selection};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
 
-pub(super) fn looks_like(sample: &Sample) -> bool {
+pub(crate) fn looks_like(sample: &Sample) -> bool {
     let mut entries = 0;
     let is_listed = sample.mostly(70, |line| match form(line) {
         Form::Path { start } => {

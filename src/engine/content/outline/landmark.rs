@@ -2,52 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::engine::content::line::first_word;
-
-/// Whether `word` starts a declaration in a common language.
-pub(in crate::engine::content) fn is_keyword(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"fn"
-            | b"pub"
-            | b"impl"
-            | b"trait"
-            | b"mod"
-            | b"struct"
-            | b"enum"
-            | b"union"
-            | b"macro_rules"
-            | b"def"
-            | b"class"
-            | b"async"
-            | b"func"
-            | b"fun"
-            | b"function"
-            | b"sub"
-            | b"proc"
-            | b"type"
-            | b"interface"
-            | b"module"
-            | b"namespace"
-            | b"object"
-            | b"record"
-            | b"protocol"
-            | b"extension"
-            | b"public"
-            | b"private"
-            | b"protected"
-            | b"internal"
-            | b"static"
-            | b"abstract"
-            | b"override"
-            | b"export"
-            | b"typedef"
-            | b"defmodule"
-            | b"defp"
-            | b"CREATE"
-            | b"ALTER"
-    )
-}
+use crate::engine::content::line::{first_word, is_any};
+use crate::engine::signal::wording;
 
 /// Whether `text` declares something on its own, with or without a body.
 #[inline]
@@ -56,7 +12,10 @@ pub(super) fn is_declaration(text: &[u8]) -> bool {
     match text {
         [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'] => !text.contains(&b','),
         [b'(', b'd', b'e', b'f', ..] => true,
-        _ => is_keyword(word) && matches!(text[word.len()..], [b' ' | b'<' | b'!', next, ..] if next != b'='),
+        _ => {
+            wording::declares(word)
+                && matches!(text[word.len()..], [b' ' | b'<' | b'!', next, ..] if next != b'=')
+        }
     }
 }
 
@@ -70,9 +29,7 @@ pub(super) fn names_block(text: &[u8], indent: usize) -> bool {
             && text.contains(&b'(')
             && !text.contains_str(" = ")
     };
-    (indent == 0 && !text.ends_with(b"= ["))
-        || matches!(word, b"describe" | b"it" | b"test" | b"context")
-        || is_method()
+    (indent == 0 && !text.ends_with(b"= [")) || is_any(word, wording::TEST_BLOCKS) || is_method()
 }
 
 /// Whether `line` opens the element in which an XML report has a failure.
@@ -85,32 +42,7 @@ pub(super) fn is_failure_element(line: &[u8]) -> bool {
 /// Whether `text` steers or closes a block, or is a comment, and so names nothing.
 pub(super) fn is_nameless(text: &[u8]) -> bool {
     matches!(text, [] | [b'{' | b'}' | b')' | b']' | b'/' | b'*' | b'#' | b';', ..] | [b'<', b'/' | b'!', ..])
-        || matches!(
-            first_word(text),
-            b"if"
-                | b"else"
-                | b"elif"
-                | b"elsif"
-                | b"for"
-                | b"foreach"
-                | b"while"
-                | b"do"
-                | b"loop"
-                | b"switch"
-                | b"match"
-                | b"case"
-                | b"try"
-                | b"catch"
-                | b"except"
-                | b"finally"
-                | b"with"
-                | b"return"
-                | b"where"
-                | b"import"
-                | b"from"
-                | b"use"
-                | b"unless"
-        )
+        || wording::steers(first_word(text))
 }
 
 /// The level of a heading that takes one line: Markdown, POD, a manual's section or a commit.

@@ -5,10 +5,8 @@
 
 mod landmark;
 
-pub(super) use self::landmark::is_keyword;
 use super::by_line::{Shape, Verdict, write_row};
-use super::line::after_gutter;
-use super::recognise::is_history;
+use super::line::{after_gutter, is_history};
 use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::select::{Item, Room, Selection};
 use crate::engine::page::{Budget, Marker, Omission, Page};

@@ -8,8 +8,8 @@ mod write;
 use self::hit::Hit;
 use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
-use super::recognise::Sample;
 use super::rows::{Mark, Priority, Rank, Rows};
+use super::sample::Sample;
 use super::select::{Item, Selection};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
@@ -78,7 +78,7 @@ fn is_diagnostic(hit: &Hit) -> bool {
     !hit.is_context && matches!(message, [b' ', next, ..] if !matches!(next, b' ' | b'*' | b'\t'))
 }
 
-pub(super) fn looks_like(sample: &Sample) -> bool {
+pub(crate) fn looks_like(sample: &Sample) -> bool {
     Layout::of(sample).is_some()
 }
 

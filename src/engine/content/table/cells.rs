@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::engine::content::recognise::Sample;
+use crate::engine::content::sample::Sample;
 use crate::engine::signal::layout::location;
 use crate::engine::signal::{Kind, classify};
 use crate::engine::text::lanes::{self, BLOCK_BYTES};

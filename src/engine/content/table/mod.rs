@@ -6,8 +6,8 @@ use self::cells::Dialect;
 use super::by_line::{Shape, Verdict, write_row};
 use super::columns::{self, Columns};
 use super::line::after_gutter;
-use super::recognise::Sample;
 use super::rows::{Mark, Priority, Rank, Rows};
+use super::sample::Sample;
 use super::select::{Item, Room, Selection, Several};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Marker, Page};
@@ -16,7 +16,7 @@ const ROW_BYTES: usize = 1_000;
 /// A quoted cell of more lines than this is taken for a stray quote.
 const MAX_CELL_LINES: usize = 50;
 
-pub(super) fn looks_like(sample: &Sample) -> bool {
+pub(crate) fn looks_like(sample: &Sample) -> bool {
     const MIN_LINES: usize = 3;
     let is_numbered = || sample.iter().next().and_then(after_gutter).is_some() && sample.has_gutter();
     sample.lines.len() >= MIN_LINES

@@ -1,5 +1,7 @@
 //! The wording of particular tools. A test classifies the example of each rule.
 
+pub(crate) mod content;
+
 use super::Kind;
 
 /// What a word or phrase suggests. `classify` weighs it by its place in the line.

@@ -1,19 +1,17 @@
 //! Decides what an input is from a bounded sample of its lines.
 //!
 //! A kind with a fixed form must hold throughout the sample, so a diff, table or JSON blob inside a log
-//! does not make the log anything else. What has no fixed form goes to a vote in `voice`.
-
-mod sample;
-mod voice;
+//! does not make the log anything else. What has no fixed form goes to a vote in `vote`.
 
 use bstr::ByteSlice;
 
-pub(super) use self::sample::Sample;
-use super::line::{has_extension, starts_with_any};
-use super::{diff, json, list, search, table};
+use super::vote;
 use crate::engine::Format;
+use crate::engine::content::line::{has_extension, is_history, starts_with_any};
+use crate::engine::content::sample::Sample;
+use crate::engine::content::{diff, json, list, search, table};
 use crate::engine::signal::layout::{is_stamped, leading_digits, prefix_bytes};
-use crate::engine::signal::{Kind, classify};
+use crate::engine::signal::{Kind, classify, wording};
 use crate::engine::text::screen::returns_end_lines;
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
@@ -45,14 +43,14 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
         () if search::looks_like(&sample) => Format::Search,
         () if list::looks_like(&sample) => Format::List,
         () if sample.mostly(65, is_branch) => Format::Code,
-        () if !voice::is_logged(first)
-            && (first[0] == b'#' || !voice::opens_a_file(first))
+        () if !vote::is_logged(first)
+            && (first[0] == b'#' || !vote::opens_a_file(first))
             && table::looks_like(&sample) =>
         {
             Format::Table
         }
         () if sample.mostly(90, is_inventory) => Format::Text,
-        () => voice::judge(&sample, text.len()),
+        () => vote::judge(&sample, text.len()),
     }
 }
 
@@ -114,9 +112,9 @@ fn after_preface(mut text: &[u8]) -> &[u8] {
         matches!(
             line,
             [b'*' | b'<' | b'>', b' ' | b'\r' | b'\n', ..] | [b'\r', ..] | [b' ', b' ', b'%' | b' ', ..]
-        ) || line.trim_ascii_end().ends_with(b" bytes data]")
+        ) || line.trim_ascii_end().ends_with(wording::TRANSFER_NOTE.as_bytes())
     };
-    skip_while(is_traced, &["  % Total ", "*   Trying ", "* Host "]);
+    skip_while(is_traced, wording::TRANSFER_OPENINGS);
     skip_while(|line| !line.trim_ascii().is_empty(), &["HTTP/"]);
     text
 }
@@ -139,10 +137,4 @@ fn is_html(mut text: &[u8]) -> bool {
         |tag: &&str| text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()));
     ["<!doctype html", "<html"].iter().any(starts)
         && !["{%", "<?php", "<%"].iter().any(|tag| text.contains_str(tag))
-}
-
-/// Whether `line` starts an entry of `git log`.
-pub(super) fn is_history(line: &[u8]) -> bool {
-    let id = line.strip_prefix(b"commit ").unwrap_or_default();
-    id.iter().take_while(|byte| byte.is_ascii_hexdigit()).count() >= 7
 }

@@ -4,12 +4,11 @@
 
 use bstr::ByteSlice;
 
-use super::sample::{LINE_BYTES, Sample};
 use crate::engine::Format;
-use crate::engine::content::line::{after_gutter, first_word, starts_with_any};
-use crate::engine::content::outline::is_keyword;
+use crate::engine::content::line::{after_gutter, first_word, is_any, starts_with_any};
+use crate::engine::content::sample::{LINE_BYTES, Sample};
 use crate::engine::signal::words::shape;
-use crate::engine::signal::{Kind, classify, layout};
+use crate::engine::signal::{Kind, classify, layout, wording};
 
 /// Lines at the end in which a tool gives its verdict.
 const VERDICT_LINES: usize = 6;
@@ -17,7 +16,7 @@ const VERDICT_LINES: usize = 6;
 const UNSURE_BYTES: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Voice {
+pub(super) enum Vote {
     /// Only a running program writes such a line.
     Log,
     /// An error, or a tool's last word.
@@ -34,13 +33,13 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
     let lines = sample.iter().map(|line| if has_gutter { after_gutter(line).unwrap_or(line) } else { line });
     let lines = lines.filter(|line| !line.trim_ascii().is_empty());
     let total = lines.clone().count();
-    let mut votes = [0; Voice::Unclear as usize + 1];
+    let mut votes = [0; Vote::Unclear as usize + 1];
     let mut has_verdict = false;
     for (from_end, line) in lines.clone().rev().enumerate() {
-        let voice = voice(line);
-        votes[voice as usize] += 1;
-        has_verdict |= voice == Voice::Report && from_end < VERDICT_LINES;
-        if (votes[Voice::Log as usize] + votes[Voice::Report as usize]) * 3 > total {
+        let vote = Vote::of(line);
+        votes[vote as usize] += 1;
+        has_verdict |= vote == Vote::Report && from_end < VERDICT_LINES;
+        if (votes[Vote::Log as usize] + votes[Vote::Report as usize]) * 3 > total {
             return Format::Log;
         }
     }
@@ -74,78 +73,51 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
 
 /// Whether `line` is how a file that someone wrote begins, and no tool's output does.
 pub(super) fn opens_a_file(line: &[u8]) -> bool {
-    const OPENINGS: [&str; 27] = [
-        "Help on ",
-        "\" ",
-        "=head",
-        "=pod",
-        "=encoding",
-        "-- ",
-        "dnl ",
-        "#!",
-        "//",
-        "/*",
-        "<?",
-        "<!",
-        "\"\"\"",
-        "#include",
-        "#if",
-        "#pragma",
-        "import ",
-        "from ",
-        "package ",
-        "use ",
-        "using ",
-        "'use ",
-        "\"use ",
-        ".\\\"",
-        ".TH ",
-        "# ",
-        ".. ",
-    ];
-    let is_go_build_heading = line.starts_with(b"# ") && !line[2..].contains(&b' ') && line.contains(&b'/');
+    let names_a_package = line.starts_with(b"# ") && !line[2..].contains(&b' ') && line.contains(&b'/');
     let is_manual =
         line.ends_with(b")") && line.find_byte(b' ').is_some_and(|end| line.ends_with(&line[..end]));
-    (starts_with_any(line, &OPENINGS) && !is_go_build_heading) || is_manual
+    (starts_with_any(line, wording::FILE_OPENINGS) && !names_a_package) || is_manual
 }
 
-fn voice(line: &[u8]) -> Voice {
-    let text = line.trim_ascii();
-    let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
-    if is_logged(line) {
-        return Voice::Log;
-    }
-    if line.len() >= LINE_BYTES {
-        return if is_prose(text) { Voice::Prose } else { Voice::Unclear };
-    }
-    if ["╷", "╵"].iter().any(|frame| text == frame.as_bytes()) {
-        return Voice::Report;
-    }
-    if is_code(text) || (is_indented && text.ends_with(b",") && !is_prose(text)) {
-        return Voice::Code;
-    }
-    let is_comment =
-        matches!(text, [b'#'] | [b'#' | b';', b' ' | b'#' | b';' | b'\t', ..] | [b'*', b' ', ..]);
-    if text.starts_with(b"$ ") {
-        return Voice::Unclear;
-    }
-    if is_comment || (is_indented && is_setting(text)) {
-        return Voice::Setting;
-    }
-    let is_prose = is_prose(text);
-    match classify(line).kind {
-        Kind::Frame | Kind::LibraryFrame | Kind::Noise | Kind::Step | Kind::StepPassed => Voice::Log,
-        Kind::StepFailed => Voice::Report,
-        Kind::Error | Kind::Failure if is_labelled(text) => Voice::Report,
-        Kind::Warning | Kind::Aside if is_labelled(text) => Voice::Log,
-        Kind::Pass => Voice::Log,
-        _ if is_prose => Voice::Prose,
-        Kind::Failure | Kind::Verdict => Voice::Report,
-        Kind::Error if !is_indented => Voice::Report,
-        Kind::Progress | Kind::Aside => Voice::Log,
-        _ if layout::location(line).is_some() => Voice::Log,
-        _ if is_setting(text) => Voice::Setting,
-        _ => Voice::Unclear,
+impl Vote {
+    pub(super) fn of(line: &[u8]) -> Self {
+        let text = line.trim_ascii();
+        let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
+        if is_logged(line) {
+            return Vote::Log;
+        }
+        if line.len() >= LINE_BYTES {
+            return if is_prose(text) { Vote::Prose } else { Vote::Unclear };
+        }
+        if is_any(text, wording::DIAGNOSTIC_FRAMES) {
+            return Vote::Report;
+        }
+        if is_code(text) || (is_indented && text.ends_with(b",") && !is_prose(text)) {
+            return Vote::Code;
+        }
+        let is_comment =
+            matches!(text, [b'#'] | [b'#' | b';', b' ' | b'#' | b';' | b'\t', ..] | [b'*', b' ', ..]);
+        if text.starts_with(b"$ ") {
+            return Vote::Unclear;
+        }
+        if is_comment || (is_indented && is_setting(text)) {
+            return Vote::Setting;
+        }
+        let is_prose = is_prose(text);
+        match classify(line).kind {
+            Kind::Frame | Kind::LibraryFrame | Kind::Noise | Kind::Step | Kind::StepPassed => Vote::Log,
+            Kind::StepFailed => Vote::Report,
+            Kind::Error | Kind::Failure if is_labelled(text) => Vote::Report,
+            Kind::Warning | Kind::Aside if is_labelled(text) => Vote::Log,
+            Kind::Pass => Vote::Log,
+            _ if is_prose => Vote::Prose,
+            Kind::Failure | Kind::Verdict => Vote::Report,
+            Kind::Error if !is_indented || is_any(first_word(text), wording::LEVELS) => Vote::Report,
+            Kind::Progress | Kind::Aside => Vote::Log,
+            _ if layout::location(line).is_some() => Vote::Log,
+            _ if is_setting(text) => Vote::Setting,
+            _ => Vote::Unclear,
+        }
     }
 }
 
@@ -153,10 +125,7 @@ fn voice(line: &[u8]) -> Voice {
 pub(super) fn is_logged(line: &[u8]) -> bool {
     let head = &line[..line.len().min(24)];
     let tag = line.strip_prefix(b"[").unwrap_or(line);
-    let is_level = matches!(
-        first_word(tag),
-        b"INFO" | b"DEBUG" | b"TRACE" | b"WARN" | b"WARNING" | b"ERROR" | b"FATAL" | b"NOTICE"
-    ) && !head.contains_str(" =");
+    let is_level = is_any(first_word(tag), wording::LEVELS) && !head.contains_str(" =");
     let number = line.trim_ascii_start();
     let quoted = number[layout::leading_digits(number)..].trim_ascii_start();
     let quotes_source = quoted.len() < line.len()
@@ -165,10 +134,9 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
     let points_at_source = matches!(number, [b'^', b'-' | b'~', ..]);
     is_level
         || points_at_source
-        || starts_with_any(line, &["npm ERR", "npm WARN", "npm warn", "npm error", "npm http", "npm notice"])
+        || starts_with_any(line, wording::LOGGED_STARTS)
         || (quotes_source && (number.len() > quoted.len() || quoted.len() == 1 || quoted.contains(&b'^')))
         || (starts_a_record && layout::is_stamped(line) && !head.contains(&b'=') && !is_setting(line))
-        || line.starts_with(b"E   ")
         || (line.starts_with(b"[")
             && layout::prefix_bytes(line) > 0
             && layout::prefix_bytes(line) < line.len())
@@ -198,14 +166,13 @@ fn is_code(text: &[u8]) -> bool {
     ) || matches!(
         text,
         [b'#' | b'@', b'a'..=b'z' | b'[', ..] | [b'"', b'"', b'"', ..] | [b'(', b'a'..=b'z', .., b')']
-    ) || matches!(text, b"end" | b"fi" | b"done" | b"else" | b"else:" | b"try:" | b"esac" | b"endif")
+    ) || is_any(text, wording::LONE_STATEMENTS)
         || (name > 0 && matches!(text[name..], [b' ', b'=', b' ', ..] | [b' ', b':' | b'+' | b'?', b'=', ..]))
         || (name > 0 && matches!(text[name..], [b'(', .., b')' | b',']))
         || (name > 0 && matches!(text[name..], [b'=', ..]) && !text.contains(&b' '))
         || (matches!(text, [b'[', b'a'..=b'z' | b'[', .., b']']) && !text.contains(&b' '))
         || (after.starts_with(b" ")
-            && (is_keyword(word)
-                || matches!(word, b"import" | b"from" | b"return" | b"raise" | b"assert" | b"if" | b"for"))
+            && (wording::declares(word) || is_any(word, wording::STATEMENTS))
             && !is_prose(text)
             && (has_symbol() || word == b"import"))
 }

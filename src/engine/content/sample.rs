@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use crate::engine::content::line::{ESCAPE, after_gutter, strip_colour};
+use super::line::{ESCAPE, after_gutter, strip_colour};
 use crate::engine::signal::{Kind, classify};
 
 const LINES_PER_WINDOW: usize = 8;
@@ -12,9 +12,9 @@ const BYTES_PER_WINDOW: usize = 4 * 1024;
 const MIN_WINDOWS: usize = 5;
 const MAX_WINDOWS: usize = 16;
 /// Only the start of a longer line is judged.
-pub(super) const LINE_BYTES: usize = 1024;
+pub(crate) const LINE_BYTES: usize = 1024;
 
-pub(in crate::engine::content) struct Sample<'a> {
+pub(crate) struct Sample<'a> {
     /// In order, without blank lines and line ends. The first and last lines of the input are among them.
     pub lines: Vec<Cow<'a, [u8]>>,
     /// Whether a line moves the cursor, as only a program at a terminal does.
@@ -22,7 +22,7 @@ pub(in crate::engine::content) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub(in crate::engine::content) fn of(text: &'a [u8]) -> Self {
+    pub(crate) fn of(text: &'a [u8]) -> Self {
         let windows = (text.len() / BYTES_PER_WINDOW).clamp(MIN_WINDOWS, MAX_WINDOWS);
         let mut sample = Self { lines: Vec::with_capacity((windows + 1) * LINES_PER_WINDOW), redraws: false };
         let last_lines = text.trim_ascii_end().rsplit_str("\n").take(LINES_PER_WINDOW);
@@ -61,22 +61,18 @@ impl<'a> Sample<'a> {
         }
     }
 
-    pub(in crate::engine::content) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
         self.lines.iter().map(|line| &line[..])
     }
 
     /// Whether at least `percent` of the lines pass `test`. It stops as soon as they cannot.
-    pub(in crate::engine::content) fn mostly(
-        &self,
-        percent: usize,
-        mut test: impl FnMut(&[u8]) -> bool,
-    ) -> bool {
+    pub(crate) fn mostly(&self, percent: usize, mut test: impl FnMut(&[u8]) -> bool) -> bool {
         let misses_allowed = self.lines.len() * (100 - percent) / 100;
         !self.lines.is_empty() && self.iter().filter(|line| !test(line)).nth(misses_allowed).is_none()
     }
 
     /// Whether one of the last lines is a tool's summary of its run.
-    pub(in crate::engine::content) fn ends_in_verdict(&self) -> bool {
+    pub(crate) fn ends_in_verdict(&self) -> bool {
         let is_verdict = |line: &[u8]| {
             line.contains(&b' ')
                 && matches!(classify(line).kind, Kind::Verdict | Kind::Failure | Kind::StepFailed)
@@ -85,7 +81,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Whether the lines are numbered, as by `cat -n`.
-    pub(in crate::engine::content) fn has_gutter(&self) -> bool {
+    pub(crate) fn has_gutter(&self) -> bool {
         self.mostly(85, |line| after_gutter(line).is_some())
     }
 }

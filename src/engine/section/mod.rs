@@ -1,0 +1,6 @@
+//! Finds what the input is.
+
+mod recognise;
+mod vote;
+
+pub(crate) use self::recognise::recognise;
