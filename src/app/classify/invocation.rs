@@ -2,13 +2,10 @@
 
 use super::launchers::LAUNCHERS;
 use super::tools;
+use super::words::lists;
 
 /// Shell words that stand before a command.
 const KEYWORDS: &str = "! { } if then elif else fi while until do done esac";
-
-pub fn lists(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}
 
 #[derive(Clone, Copy)]
 pub struct Invocation<'a> {
@@ -92,14 +89,6 @@ impl<'a> Invocation<'a> {
     pub fn operands(&self) -> impl Iterator<Item = &'a str> {
         self.arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-'))
     }
-}
-
-/// Skips leading options, and the values of those listed. `+nightly` is an option too.
-pub fn skip_options<'a>(mut words: &'a [String], with_values: &str) -> &'a [String] {
-    while let Some((option, rest)) = words.split_first().filter(|(word, _)| word.starts_with(['-', '+'])) {
-        words = if lists(with_values, option) { rest.get(1..).unwrap_or_default() } else { rest };
-    }
-    words
 }
 
 /// `env` takes any name, such as `log.dir=/a`.

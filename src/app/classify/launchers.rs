@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::invocation::lists;
+use super::words::lists;
 
 /// Lists are words with spaces between.
 pub struct Launcher {

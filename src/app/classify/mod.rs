@@ -6,9 +6,12 @@
 
 mod invocation;
 mod launchers;
+mod ranges;
 mod secrets;
 mod shell;
 mod tools;
+mod usage;
+mod words;
 
 use self::invocation::Invocation;
 pub use self::secrets::is_secret_file;
@@ -23,6 +26,8 @@ pub struct Class {
     pub shrinks: bool,
     /// A wrapper that the user asked for by name shrinks it.
     pub shrinks_when_named: bool,
+    /// It is a shell that will prompt.
+    pub opens_shell: bool,
     /// Its output is plainly secret: it must pass whole and never be stored.
     pub secret: bool,
     /// Its output is our own, as of `headroom show` or `make | headroom`.
@@ -68,7 +73,7 @@ impl Class {
                 classes.push(class);
             }
         }
-        let Some(main) = classes.iter().find(|class| class.shrinks).or(classes.first()) else {
+        let Some(main) = classes.iter().find(|class| class.builds).or(classes.first()) else {
             return Self { label: setup_label.unwrap_or_default(), secret, ..Self::default() };
         };
         let all = |holds: fn(&Self) -> bool| classes.iter().all(holds);
@@ -87,6 +92,7 @@ impl Class {
             chosen_range: !is_headroom && (range_leads || (shows_original && !builds)),
             shows_original,
             builds,
+            opens_shell: main.opens_shell,
             only_looks: all(|class| class.only_looks),
         }
     }
@@ -97,7 +103,7 @@ impl Class {
         let (first, later) = (&stages[0], &stages[1..]);
         let reads_file = tools::prints_files(first.program);
         let cuts =
-            |stage: &Invocation| tools::selects_lines(stage) || (reads_file && tools::takes_an_end(stage));
+            |stage: &Invocation| ranges::selects_lines(stage) || (reads_file && ranges::takes_an_end(stage));
         Self {
             label: classes[0].label.clone(),
             shrinks: later.is_empty() && classes[0].shrinks,
@@ -107,6 +113,7 @@ impl Class {
             chosen_range: classes[0].chosen_range || later.iter().any(cuts),
             shows_original: classes[0].shows_original,
             builds: classes[0].builds,
+            opens_shell: classes[0].opens_shell,
             only_looks: classes[0].only_looks,
         }
     }
@@ -117,7 +124,7 @@ impl Class {
         if let Some(script) = invocation.script().filter(|_| depth < MAX_DEPTH) {
             return Self::of_pipelines(&shell::split(script), depth + 1);
         }
-        let usage = tools::usage(invocation);
+        let usage = usage::usage(invocation);
         let is_secret = |script: &Vec<_>| Self::of_pipelines(script, depth + 1).secret;
         let only_looks = tools::only_looks(&usage.label);
         let is_headroom = invocation.program == "headroom";
@@ -128,9 +135,10 @@ impl Class {
             secret: secrets::prints_secrets(invocation)
                 || (depth < MAX_DEPTH && secrets::relayed_scripts(invocation).iter().any(is_secret)),
             is_headroom,
-            chosen_range: tools::selects_lines(invocation) || tools::takes_an_end(invocation),
+            chosen_range: ranges::selects_lines(invocation) || ranges::takes_an_end(invocation),
             shows_original: is_headroom && invocation.operands().next() == Some("show"),
-            builds: usage.shrinks,
+            builds: usage.builds,
+            opens_shell: usage.opens_shell,
             only_looks,
         }
     }

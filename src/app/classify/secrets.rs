@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::invocation::{Invocation, lists};
+use super::invocation::Invocation;
 use super::launchers::REMOTE_LAUNCHERS;
 use super::shell::{self, Pipeline};
 use super::tools::prints_files;
+use super::words::lists;
 
 const SECRET_NAMES: &str = ".env .envrc .netrc .npmrc .pypirc .pgpass .git-credentials .htpasswd .vault-token \
     credentials credentials.json credentials.toml .credentials.json secrets.json secrets.yaml secrets.yml \

@@ -44,7 +44,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
     let (program, class) = (&words[0], Class::of_argv(&words));
     let shrinks = match args.wrapper {
-        None => !class.secret,
+        // A shell needs the real terminal for its job control.
+        None => {
+            !(class.secret || (class.opens_shell && io::stdin().is_terminal() && io::stdout().is_terminal()))
+        }
         Some(Wrapper::Usual) => class.shrinks && goes_to_reader(&args),
         Some(Wrapper::Named) => class.shrinks_when_named && goes_to_reader(&args),
     };

@@ -14,7 +14,7 @@ use bstr::ByteSlice;
 
 pub use self::attended::Attended;
 use self::status::StatusLine;
-pub use self::text::{grouped, percent, preview, token_change};
+pub use self::text::{grouped, percent, token_change};
 use super::config::Mode;
 use super::failure::note;
 use super::job::Outcome;

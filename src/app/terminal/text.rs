@@ -25,7 +25,7 @@ pub fn token_change(before: u64, after: u64) -> String {
 }
 
 /// The start of a line, without anything that a terminal would act on.
-pub fn preview(line: &[u8], max_graphemes: usize) -> String {
+pub(super) fn preview(line: &[u8], max_graphemes: usize) -> String {
     visible(line).trim().graphemes(true).take(max_graphemes).collect()
 }
 
