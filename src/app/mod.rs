@@ -17,6 +17,7 @@ mod pump;
 pub mod store;
 mod terminal;
 mod unix;
+mod unpack;
 
 use std::process::ExitCode;
 

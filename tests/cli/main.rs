@@ -6,6 +6,7 @@ mod attended;
 mod config;
 mod generated;
 mod live;
+mod memory;
 mod pipe;
 mod run;
 mod sandbox;

@@ -1,3 +1,5 @@
+use std::io::Read;
+
 use predicates::prelude::*;
 use predicates::str::{contains, is_match};
 
@@ -27,6 +29,36 @@ fn a_file_reads_like_stdin() {
     sandbox.write("build.log", build_log("a"));
     let piped = stdout(&sandbox.filter(&["-"], build_log("a")));
     sandbox.headroom(&["-q", "build.log"]).assert().success().stdout(piped).stderr("");
+}
+
+#[test]
+fn several_files_are_shrunk_each_under_its_name() {
+    let sandbox = Sandbox::new();
+    let alone = ["a", "b"].map(|name| {
+        sandbox.write(name, build_log(name));
+        format!("==> {name} <==\n{}", stdout(&sandbox.headroom(&[name]).assert()))
+    });
+    sandbox.headroom(&["a", "b"]).assert().success().stdout(alone.join("\n"));
+    let with_a_gap = sandbox.headroom(&["a", "missing", "b"]).assert();
+    with_a_gap.code(1).stdout(alone.join("\n")).stderr(contains("cannot read missing"));
+}
+
+#[test]
+fn compressed_input_reads_as_its_text_and_damage_is_named() {
+    let (sandbox, log) = (Sandbox::new(), build_log("a"));
+    let plain = stdout(&sandbox.filter(&[], log.repeat(2)));
+    let mut gzip = Vec::new();
+    flate2::read::GzEncoder::new(log.as_bytes(), flate2::Compression::fast()).read_to_end(&mut gzip).unwrap();
+    for member in [gzip, zstd::encode_all(log.as_bytes(), 1).unwrap()] {
+        let packed = member.repeat(2);
+        sandbox.write("packed", &packed);
+        sandbox.headroom(&["packed"]).assert().success().stdout(plain.clone());
+        let slowly = "{ head -c 1 packed; sleep 0.1; tail -c +2 packed; } | headroom";
+        sandbox.command("sh", &["-c", slowly]).assert().success().stdout(plain.clone());
+        let cut = sandbox.filter(&[], &packed[..member.len() + 20]);
+        cut.code(1).stdout(contains(ERROR)).stderr(contains("does not decompress"));
+    }
+    sandbox.filter(&[], "(").success().stdout("(");
 }
 
 #[test]

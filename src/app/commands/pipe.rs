@@ -1,8 +1,8 @@
-//! `headroom [FILE]`: the filter itself.
+//! `headroom [FILE]...`: the filter itself.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -10,39 +10,73 @@ use clap::CommandFactory;
 
 use crate::app::classify::is_secret_file;
 use crate::app::config::{self, Flags, Settings};
+use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
 use crate::app::pump;
 use crate::app::unix::{self, InterruptibleInput, Stdout};
+use crate::app::unpack::Unpacked;
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Args {
-    /// Read this file instead of stdin
-    #[arg(value_hint = clap::ValueHint::FilePath)]
-    file: Option<PathBuf>,
+    /// Read these instead of stdin, each on its own; gzip and zstd are decompressed
+    #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    if args.file.is_none() && io::stdin().is_terminal() {
-        super::Cli::command().print_help()?;
-        return Ok(ExitCode::from(2));
-    }
-    let path = args.file.filter(|path| path.as_os_str() != "-");
-    let passes_whole =
-        config::is_disabled() || path.as_ref().is_some_and(|path| is_secret_file(&path.to_string_lossy()));
-    let settings = if passes_whole { None } else { Some(Settings::load(&args.flags)?) };
-    let name = path.as_ref().map_or("stdin".into(), |path| path.to_string_lossy());
-    let cannot_read = || format!("cannot read {name}");
-    let mut file = path.as_ref().map_or_else(unix::stdin_file, File::open).with_context(cannot_read)?;
+const STDIN: &str = "-";
 
-    let Some(settings) = settings else {
-        io::copy(&mut file, &mut Stdout).with_context(|| format!("cannot copy {name}"))?;
-        return Ok(ExitCode::SUCCESS);
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    if args.files.is_empty() {
+        if io::stdin().is_terminal() {
+            super::Cli::command().print_help()?;
+            return Ok(ExitCode::from(2));
+        }
+        args.files.push(STDIN.into());
+    }
+    let settings = (!config::is_disabled()).then(|| Settings::load(&args.flags)).transpose()?;
+    let (mut input, mut status) = (None, ExitCode::SUCCESS);
+    for (index, path) in args.files.iter().enumerate() {
+        let name = if path == STDIN { "stdin".into() } else { path.to_string_lossy() };
+        let filtered = open(path).with_context(|| format!("cannot read {name}")).and_then(|file| {
+            if args.files.len() > 1 && settings.is_some() {
+                // As `head` and `tail` have it.
+                writeln!(Stdout, "{}==> {name} <==", if index > 0 { "\n" } else { "" })?;
+            }
+            filter(file, &name, settings.as_ref(), &mut input)
+        });
+        match filtered {
+            Err(error) if !is_closed_output(&error) && index + 1 < args.files.len() => {
+                note(format_args!("{error:#}"));
+                status = ExitCode::FAILURE;
+            }
+            filtered => filtered?,
+        }
+    }
+    Ok(status)
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    if path == STDIN { unix::stdin_file() } else { File::open(path) }
+}
+
+/// `input` is that of the previous file, since a process can have only one.
+fn filter(
+    mut file: File,
+    name: &str,
+    settings: Option<&Settings>,
+    input: &mut Option<InterruptibleInput>,
+) -> Result<()> {
+    let Some(settings) = settings.filter(|_| !is_secret_file(name)) else {
+        return io::copy(&mut file, &mut Stdout).map(drop).with_context(|| format!("cannot copy {name}"));
     };
-    let mut input = InterruptibleInput::new(file).context("cannot watch for signals")?;
-    let result = pump::filter(&mut input, &name, &settings, Origin::new(Interface::Pipe));
+    let input = match input {
+        Some(input) => input.switch_to(file),
+        None => input.insert(InterruptibleInput::new(file).context("cannot watch for signals")?),
+    };
+    let result = pump::filter(&mut Unpacked::Unread(input), name, settings, Origin::new(Interface::Pipe));
     input.die_if_signalled();
-    result.map(|()| ExitCode::SUCCESS)
+    result
 }

@@ -44,6 +44,11 @@ impl InterruptibleInput {
         Ok(Self { file, woken, drain_until: None })
     }
 
+    pub fn switch_to(&mut self, file: File) -> &mut Self {
+        self.file = file;
+        self
+    }
+
     /// Lets the shell see the signal, if one came, so that a script stops as it would without us.
     pub fn die_if_signalled(&self) {
         if LAST_SIGNAL.load(SeqCst) != 0 {
