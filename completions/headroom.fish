@@ -60,6 +60,10 @@ complete -c headroom -n "__fish_headroom_needs_command" -a "proxy" -d 'Shrink th
 complete -c headroom -n "__fish_headroom_needs_command" -a "completions" -d 'Print a completion script for a shell'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l bytes -d 'Print this range of bytes' -r
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l grep -d 'Print only the lines that match' -r
+complete -c headroom -n "__fish_headroom_using_subcommand show" -s A -l after-context -d 'Also print N lines after each match' -r
+complete -c headroom -n "__fish_headroom_using_subcommand show" -s B -l before-context -d 'Also print N lines before each match' -r
+complete -c headroom -n "__fish_headroom_using_subcommand show" -s C -l context -d 'Also print N lines around each match' -r
+complete -c headroom -n "__fish_headroom_using_subcommand show" -s i -l ignore-case -d 'Let --grep ignore case'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -s n -l line-number -d 'Put its number before each line'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l list -d 'List the most recent originals'
 complete -c headroom -n "__fish_headroom_using_subcommand show" -l clear -d 'Delete all originals'

@@ -42,8 +42,8 @@ fn a_log_of_different_errors() {
 }
 
 #[test]
-fn a_log_of_one_line() {
-    check(&[], |n| format!("item {} is {n}, ", word(n)));
+fn one_line_through_run() {
+    check(&["run", "--", "cat"], |n| format!("item {} is {n}, ", word(n)));
 }
 
 #[test]
@@ -51,9 +51,4 @@ fn a_json_array() {
     check(&[], |n| {
         format!("{}{{\"id\": {n}, \"text\": \"{}\"}}\n", if n == 0 { '[' } else { ',' }, word(n).repeat(30))
     });
-}
-
-#[test]
-fn a_stream_through_run() {
-    check(&["run", "--dedupe", "--", "cat"], |n| format!("{}\n", word(n).repeat(40)));
 }

@@ -29,6 +29,22 @@ fn what_is_read_back_is_subtracted() {
 }
 
 #[test]
+fn a_result_counts_as_read_back_once_and_one_huge_log_does_not_move_the_median() {
+    let sandbox = Sandbox::new();
+    let huge = record(NOON, "a", 1).replace(":1000,", ":9000000,");
+    let unchanged = record(NOON, "a", 1).replace(r#""shrunk":1"#, r#""shrunk":0"#).replace(":100,", ":1000,");
+    sandbox.write(LEDGER, record(NOON, "a", 1).repeat(2) + &huge + &unchanged.repeat(9));
+    let id = sandbox.store(build_log("a"));
+    for range in ["1", "2"] {
+        sandbox.headroom(&["show", &id, range]).assert().success();
+    }
+    let report = contains("from 1 of 4 shrunk results (25%)").and(contains("Median saving  ~900 (90%)"));
+    sandbox.headroom(&["stats"]).assert().stdout(report);
+    let stats = sandbox.stats(&[]);
+    assert_eq!((&stats["results_read_back"], &stats["median_percent_saved"]), (&json!(1), &json!(90)));
+}
+
+#[test]
 fn the_report_shows_totals_groups_and_days() {
     let sandbox = Sandbox::new();
     sandbox.write(LEDGER, record(NOON, "a", 1500) + &record(NOON + 86_400, "a", 1500).repeat(2));

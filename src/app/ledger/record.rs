@@ -58,7 +58,8 @@ pub struct Record<'a> {
     #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
     pub strategy: Cow<'a, str>,
     pub runs: u64,
-    /// The runs whose output differed from their input.
+    /// The runs whose output differed from their input. For `show`, those that were the first to read
+    /// their original.
     pub shrunk: u64,
     #[serde(rename = "before")]
     pub tokens_before: u64,

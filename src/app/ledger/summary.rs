@@ -14,6 +14,8 @@ pub struct Totals {
     pub shrunk: u64,
     pub tokens_before: u64,
     pub tokens_after: u64,
+    /// The shrunk results of which `show` printed a part.
+    pub results_read_back: u64,
     /// What `show` printed.
     pub tokens_read_back: u64,
     /// Before, less after and what was read back. It can be negative.
@@ -25,6 +27,7 @@ impl Totals {
     fn add(&mut self, record: &Record) {
         let add = |total: &mut u64, count| *total = total.saturating_add(count);
         if record.interface == Interface::Show {
+            add(&mut self.results_read_back, record.shrunk);
             add(&mut self.tokens_read_back, record.tokens_after);
         } else {
             add(&mut self.runs, record.runs);
@@ -61,6 +64,9 @@ pub struct Summary {
     pub estimated: bool,
     #[serde(flatten)]
     pub totals: Totals,
+    /// Of the shrunk runs that no roll-up has summed, before anything was read back.
+    pub median_tokens_saved: i64,
+    pub median_percent_saved: i64,
     pub mean_time_ms: f64,
     pub sessions: usize,
     pub overhead: Overhead,
@@ -77,11 +83,17 @@ impl Summary {
         let mut totals = Totals::default();
         let mut days = BTreeMap::<_, Totals>::new();
         let [mut commands, mut kinds, mut strategies, mut sessions] = <[BTreeMap<_, Totals>; 4]>::default();
+        let (mut savings, mut percentages) = (Vec::new(), Vec::new());
         for record in records {
             totals.add(&record);
             days.entry(calendar.day(record.time)).or_default().add(&record);
             if record.interface == Interface::Show {
                 continue;
+            }
+            if (record.runs, record.shrunk) == (1, 1) {
+                let saved = (record.tokens_before as i64).wrapping_sub(record.tokens_after as i64);
+                savings.push(saved);
+                percentages.push((saved as f64 * 100.0 / record.tokens_before.max(1) as f64) as i64);
             }
             commands.entry(record.interface.label(&record.command).into()).or_default().add(&record);
             kinds.entry(record.kind.clone()).or_default().add(&record);
@@ -98,6 +110,8 @@ impl Summary {
             version: 1,
             estimated: true,
             totals,
+            median_tokens_saved: median(savings),
+            median_percent_saved: median(percentages),
             mean_time_ms: mean(totals.time_ms, totals.runs),
             sessions: sessions.len(),
             overhead: Overhead { per, time_ms, verdict: verdict(time_ms) },
@@ -111,6 +125,12 @@ impl Summary {
 
 fn mean(total_ms: f64, count: u64) -> f64 {
     (total_ms * 1e3 / count.max(1) as f64).round() / 1e3
+}
+
+/// The lower of two in the middle, so that savings are never overstated.
+fn median(mut values: Vec<i64>) -> i64 {
+    values.sort_unstable();
+    values.get(values.len().saturating_sub(1) / 2).copied().unwrap_or(0)
 }
 
 fn verdict(time_ms: f64) -> &'static str {

@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
+use super::notes::NOTE_PREFIX;
 use super::{EXTENSION, Id, Store, TEMPORARY_PREFIX};
 use crate::app::unix::{self, Lock};
 
@@ -47,8 +48,8 @@ impl Removal {
     }
 }
 
-pub fn age(metadata: &Metadata) -> Duration {
-    metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+pub fn age(metadata: &Metadata, now: SystemTime) -> Duration {
+    metadata.modified().ok().and_then(|time| now.duration_since(time).ok()).unwrap_or_default()
 }
 
 impl Store {
@@ -117,23 +118,25 @@ impl Store {
         Ok(used_bytes)
     }
 
-    /// Lists originals, newest first, and deletes what killed runs left on the way.
+    /// Lists originals, newest first, and on the way deletes old notes and what killed runs left.
     fn scan(&self) -> io::Result<Vec<Entry>> {
         let files = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             files => files?,
         };
-        let mut entries = Vec::new();
+        let (mut entries, now) = (Vec::new(), SystemTime::now());
         for file in files {
             let file = file?;
             let (Ok(name), Ok(metadata)) = (file.file_name().into_string(), file.metadata()) else {
                 continue;
             };
-            let age = age(&metadata);
+            let age = age(&metadata, now);
             if let Some(id) = name.strip_suffix(EXTENSION).and_then(|id| id.parse().ok()) {
                 entries.push(Entry { id, age, size_bytes: metadata.len().next_multiple_of(BLOCK_BYTES) });
             } else if name.starts_with(TEMPORARY_PREFIX) && (metadata.len() > 0 || age > ABANDONED_AFTER) {
                 remove_if_unlocked(&file.path());
+            } else if name.starts_with(NOTE_PREFIX) && age > self.limits.max_age {
+                let _ = fs::remove_file(file.path());
             }
         }
         entries.sort_by_key(|entry| entry.age);

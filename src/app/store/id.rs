@@ -38,3 +38,25 @@ impl FromStr for Id {
         u64::from_str_radix(text, 16).ok().filter(|_| well_formed).map(Self).ok_or("an id is 12 hex digits")
     }
 }
+
+/// How a user names an original.
+#[derive(Clone)]
+pub enum Name {
+    Last,
+    /// The first digits of an id, or all of them.
+    Digits(String),
+}
+
+impl FromStr for Name {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "last" => Ok(Self::Last),
+            _ if (1..=DIGITS).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                Ok(Self::Digits(text.to_ascii_lowercase()))
+            }
+            _ => Err("expected an id of up to 12 hex digits, or `last`"),
+        }
+    }
+}

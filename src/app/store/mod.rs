@@ -8,6 +8,7 @@ mod eviction;
 mod format;
 mod id;
 pub mod mask;
+mod notes;
 mod original;
 
 use std::fs::{self, File};
@@ -23,11 +24,12 @@ pub use self::eviction::Entry;
 use self::eviction::Removal;
 pub use self::format::Reader;
 use self::format::{COMPRESSION_LEVEL, Header};
-pub use self::id::Id;
+pub use self::id::{Id, Name};
 pub use self::original::Original;
 use super::{folders, unix};
 
 const TEMPORARY_PREFIX: &str = "incomplete-";
+const LIST_ADVICE: &str = "`headroom show --list` lists the stored originals";
 const EXTENSION: &str = ".zst";
 /// For a short log, clearing zstd's usual table of 15 bits takes longer than compressing.
 const MATCH_TABLE_BITS: u32 = 13;
@@ -83,11 +85,28 @@ impl Store {
         self.admit(write().with_context(|| self.cannot_write())?, &header)
     }
 
+    /// The id that `name` stands for. A whole one is left to [`Self::open`], which knows its fate.
+    pub fn find(&self, name: &Name) -> Result<Id> {
+        let Name::Digits(digits) = name else {
+            return Ok(self.list()?.first().context("no originals are stored")?.id);
+        };
+        if let Ok(id) = digits.parse() {
+            return Ok(id);
+        }
+        let mut ids =
+            self.list()?.into_iter().map(|entry| entry.id).filter(|id| id.to_string().starts_with(digits));
+        match (ids.next(), ids.next()) {
+            (Some(id), None) => Ok(id),
+            (Some(first), Some(second)) => bail!("{digits} could be {first} or {second}; give more digits"),
+            (None, _) => bail!("no id starts with {digits}; {LIST_ADVICE}"),
+        }
+    }
+
     /// The original with this id, or an error that says what became of it.
     pub fn open(&self, id: Id) -> Result<Reader> {
         let path = self.path(id);
         let removal = match File::open(&path) {
-            Ok(file) if eviction::age(&file.metadata()?) <= self.limits.max_age => {
+            Ok(file) if eviction::age(&file.metadata()?, SystemTime::now()) <= self.limits.max_age => {
                 return Ok(Reader::new(file)?);
             }
             Ok(_) => {
@@ -102,14 +121,15 @@ impl Store {
             Some(Removal::Expired) => format!("has expired (originals are kept for {hours} h)"),
             Some(Removal::Evicted) => format!("was evicted to keep the store under {megabytes} MB"),
             Some(Removal::Cleared) => "was deleted by `headroom show --clear`".to_owned(),
-            None => bail!("unknown id {id}; `headroom show --list` lists the stored originals"),
+            None => bail!("unknown id {id}; {LIST_ADVICE}"),
         };
         bail!("original {id} {fate}; run the command again")
     }
 
     /// Whether the original is there, with at least half of its time still ahead.
     pub fn is_fresh(&self, id: Id) -> bool {
-        fs::metadata(self.path(id)).is_ok_and(|file| eviction::age(&file) <= self.limits.max_age / 2)
+        fs::metadata(self.path(id))
+            .is_ok_and(|file| eviction::age(&file, SystemTime::now()) <= self.limits.max_age / 2)
     }
 
     /// Makes a sound copy that is already there count as new.

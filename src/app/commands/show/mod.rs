@@ -10,15 +10,15 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::Result;
-use regex::bytes::Regex;
 
+use self::grep::Grep;
 use self::parts::Text;
 use self::range::{Range, Ranges};
 use crate::app::config::{Flags, Settings};
 use crate::app::failure::note;
 use crate::app::ledger::{Interface, Record};
 use crate::app::store::mask::MASK;
-use crate::app::store::{Id, Store};
+use crate::app::store::{Id, Name, Store};
 use crate::app::unix::Stdout;
 use crate::estimate_tokens;
 
@@ -29,18 +29,17 @@ const BUFFER_BYTES: usize = 64 * 1024;
 /// What this prints is never filtered. Lines and bytes count from 1, and ranges include both ends.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The 12 hex digits in the last line of the shrunk output
+    /// The id in the last line of the shrunk output, its first digits, or `last` for the newest
     #[arg(required_unless_present_any = ["list", "clear"])]
-    id: Option<Id>,
+    id: Option<Name>,
     /// Lines to print: 40-80, 40 or 40- (to the end)
     #[arg(value_name = "A-B")]
     lines: Vec<Range>,
     /// Print this range of bytes
     #[arg(long, value_name = "A-B", conflicts_with_all = ["lines", "grep", "line_number"])]
     bytes: Option<Range>,
-    /// Print only the lines that match
-    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
-    grep: Option<Regex>,
+    #[command(flatten)]
+    search: grep::Flags,
     /// Put its number before each line
     #[arg(short = 'n', long)]
     line_number: bool,
@@ -56,7 +55,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let started = Instant::now();
     let settings = Settings::load(&Flags::default())?;
     let store = Store::new(settings.store_limits)?;
-    let Some(id) = args.id else {
+    let Some(name) = &args.id else {
         if args.clear {
             writeln!(Stdout, "Originals deleted: {}", store.clear()?)?;
         } else {
@@ -65,29 +64,32 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
 
+    let grep = Grep::new(&args.search)?;
+    let id = store.find(name)?;
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, CountedStdout::default());
-    let printed = print(&args, id, &store, &mut out).and_then(|()| Ok(out.flush()?));
+    let printed = print(&args, grep.as_ref(), id, &store, &mut out).and_then(|()| Ok(out.flush()?));
     let CountedStdout { bytes, tokens, saw_mask } = *out.get_ref();
     if saw_mask && store.open(id).is_ok_and(|original| original.header.has_masks) {
         note("credentials in this original were overwritten with * before it was stored");
     }
     if bytes > 0 {
         let record = Record::new(Interface::Show, settings.session.as_deref(), started.elapsed());
-        let recorded = settings.record(&Record { tokens_after: tokens, ..record });
+        let shrunk = (settings.records && store.note_reading(id)).into();
+        let recorded = settings.record(&Record { tokens_after: tokens, shrunk, ..record });
         settings.warn(recorded.err().as_ref());
     } else if printed.is_ok() {
-        note(if args.grep.is_some() { "no line matches" } else { "the original ends before that range" });
+        note(if grep.is_some() { "no line matches" } else { "the original ends before that range" });
     }
     printed.map(|()| ExitCode::SUCCESS)
 }
 
-fn print(args: &Args, id: Id, store: &Store, out: &mut impl Write) -> Result<()> {
+fn print(args: &Args, grep: Option<&Grep>, id: Id, store: &Store, out: &mut impl Write) -> Result<()> {
     let text = || store.open(id).map(Text::new);
     let lines = Ranges::new(&args.lines);
     if let Some(range) = args.bytes {
         parts::copy_bytes(&mut text()?, range, out)?;
-    } else if let Some(regex) = &args.grep {
-        grep::copy_matches([text()?, text()?], regex, lines, args.line_number, out)?;
+    } else if let Some(grep) = grep {
+        grep.copy([text()?, text()?], lines, args.line_number, out)?;
     } else if args.line_number || !args.lines.is_empty() {
         parts::copy_lines(&mut text()?, lines, args.line_number, out)?;
     } else {

@@ -83,13 +83,11 @@ pub fn visit_selected(
     Ok(())
 }
 
-pub fn write_number(number: u64, numbered: bool, out: &mut impl Write) -> io::Result<()> {
-    if numbered { write!(out, "{number}:") } else { Ok(()) }
-}
-
 pub fn copy_lines(text: &mut Text, lines: Ranges, numbered: bool, out: &mut impl Write) -> io::Result<()> {
     visit_selected(text, lines, |text, number| {
-        write_number(number, numbered, out)?;
+        if numbered {
+            write!(out, "{number}:")?;
+        }
         visit_line(text, |piece| out.write_all(piece))
     })
 }

@@ -16,12 +16,27 @@ pub fn render(summary: &Summary) -> Result<String, fmt::Error> {
     }
     let mut text = String::from("Token counts are estimates.\n\n");
     let saved_percent = percent(totals.tokens_saved as f64, totals.tokens_before);
+    let (results, shrunk) = (totals.results_read_back, totals.shrunk);
+    let read_back = format!(
+        "{} of {} shrunk results ({}%)",
+        grouped(results),
+        grouped(shrunk),
+        percent(results as f64, shrunk)
+    );
     for (name, value) in [
         ("Runs", format!("{} ({} shrunk)", grouped(totals.runs), grouped(totals.shrunk))),
         ("Tokens before", format!("~{}", grouped(totals.tokens_before))),
         ("Tokens after", format!("~{}", grouped(totals.tokens_after))),
-        ("Read back", format!("~{}", grouped(totals.tokens_read_back))),
+        ("Read back", format!("~{}, from {read_back}", grouped(totals.tokens_read_back))),
         ("Saved", format!("~{} ({saved_percent}%)", grouped(totals.tokens_saved))),
+        (
+            "Median saving",
+            format!(
+                "~{} ({}%) a shrunk run",
+                grouped(summary.median_tokens_saved),
+                summary.median_percent_saved
+            ),
+        ),
         ("Time taken", format!("{} in all, {} a run", time(totals.time_ms), time(summary.mean_time_ms))),
         ("Overhead", format!("{} ({} a {})", overhead.verdict, time(overhead.time_ms), overhead.per)),
     ] {
