@@ -11,13 +11,13 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu gives binaries that run on the most systems.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
       - run: cargo test --locked
       - run: .ci/package
+      - run: .ci/try-packages
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

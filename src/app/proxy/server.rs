@@ -47,6 +47,7 @@ enum State {
 
 /// Runs until SIGTERM or SIGINT, and then until open requests have ended or a second signal comes.
 pub fn serve(config: Config) -> Result<()> {
+    unix::use_built_in_resolver();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(MAX_WORKER_THREADS)

@@ -4,6 +4,8 @@ mod command;
 mod files;
 mod input;
 mod limits;
+#[cfg(feature = "proxy")]
+mod resolver;
 mod signals;
 mod source;
 #[cfg(feature = "proxy")]
@@ -16,6 +18,8 @@ pub use input::InterruptibleInput;
 #[cfg(feature = "proxy")]
 pub use limits::raise_open_file_limit;
 pub use limits::survive_file_size_limit;
+#[cfg(feature = "proxy")]
+pub use resolver::use_built_in_resolver;
 pub use source::{Event, Source};
 #[cfg(feature = "proxy")]
 pub use stop::StopSignals;
