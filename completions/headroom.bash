@@ -141,7 +141,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__init)
-            opts="-h --agent --identify-stdout --help bash zsh fish"
+            opts="-h --agent --identify-stdout --is-background --help bash zsh fish"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -207,7 +207,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__run)
-            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --wrapper --shell-streams --help"
+            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --wrapper --shell-streams --subshells --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -250,6 +250,10 @@ _headroom() {
                     return 0
                     ;;
                 --shell-streams)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --subshells)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -88,6 +88,7 @@ complete -c headroom -n "__fish_headroom_using_subcommand run" -l idle -d 'Print
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l wrapper -d 'Set by a shell wrapper, which leaves it to us whether this use is shrunk' -r -f -a "usual\t''
 named\t''"
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l shell-streams -d 'The streams of the agent\'s shell that the wrapper is in' -r
+complete -c headroom -n "__fish_headroom_using_subcommand run" -l subshells -d 'How many subshells of a bash script the wrapper is in' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l strip-progress -d 'Only remove colour, redrawn frames and progress lines, line by line'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l dedupe -d 'Only fold repeated lines and groups of lines, with counts, line by line'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l follow -d 'For endless input: print what is new as it comes'
@@ -96,6 +97,7 @@ complete -c headroom -n "__fish_headroom_using_subcommand run" -s q -l quiet -d 
 complete -c headroom -n "__fish_headroom_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c headroom -n "__fish_headroom_using_subcommand init" -l agent -d 'For an agent\'s shell: also shrink what goes to that shell\'s own output'
 complete -c headroom -n "__fish_headroom_using_subcommand init" -l identify-stdout -d 'Say on stderr which stream stdout is. Only the shell can ask, as it captures our script'
+complete -c headroom -n "__fish_headroom_using_subcommand init" -l is-background -d 'Say by the exit status whether fish has started us for a job that ends in `&`'
 complete -c headroom -n "__fish_headroom_using_subcommand init" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l since -d 'Count only runs since then: 90m, 12h, 7d, 2w, today or a date such as 2026-03-01' -r
 complete -c headroom -n "__fish_headroom_using_subcommand stats" -l session -d 'Count only the runs of this agent session' -r

@@ -26,7 +26,11 @@ use clap::Parser;
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     unix::survive_file_size_limit();
-    // Building the parser is a measurable part of a short run, and a bare `headroom` needs none.
-    let cli = if std::env::args_os().len() <= 1 { commands::Cli::default() } else { commands::Cli::parse() };
+    let cli = match commands::arguments_as_stand_in() {
+        Some(arguments) => commands::Cli::parse_from(arguments),
+        // Building the parser is a measurable part of a short run, and a bare `headroom` needs none.
+        None if std::env::args_os().len() <= 1 => commands::Cli::default(),
+        None => commands::Cli::parse(),
+    };
     cli.run().unwrap_or_else(|error| failure::report(&error))
 }

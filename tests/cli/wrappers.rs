@@ -2,7 +2,7 @@
 
 use predicates::str::contains;
 
-use crate::sandbox::{Sandbox, build_log, stdout};
+use crate::sandbox::{Live, Sandbox, build_log, stdout, wait_until};
 
 const MARKER: &str = "headroom show";
 
@@ -23,6 +23,18 @@ impl Shell {
         self.sandbox.start_in_terminal(self.name, &self.script(init, body)).finish().1
     }
 
+    /// An interactive shell with the wrappers, at which `lines` are typed.
+    fn typing(&self, lines: &str) -> Live {
+        let (start, init) = match self.name {
+            "fish" => ("fish -Ni", "headroom init fish | source"),
+            "zsh" => ("zsh -fi", r#"eval "$(headroom init zsh)""#),
+            _ => ("bash --norc -i", r#"eval "$(headroom init bash)""#),
+        };
+        let mut live = self.sandbox.start_in_terminal("sh", &format!("exec {start}"));
+        live.send(&format!("{init}\n{lines}\n"));
+        live
+    }
+
     fn on_pipes(&self, init: &str, body: &str) -> String {
         stdout(&self.sandbox.command(self.name, &["-c", &self.script(init, body)]).assert())
     }
@@ -31,8 +43,7 @@ impl Shell {
 fn shells() -> impl Iterator<Item = Shell> {
     ["bash", "zsh", "fish"].into_iter().filter_map(|name| {
         let sandbox = Sandbox::new();
-        if sandbox.program(name).arg("--version").output().is_err() {
-            eprintln!("skipped: {name} is not installed");
+        if !sandbox.has(name) {
             return None;
         }
         sandbox.write("log", build_log("a"));
@@ -171,20 +182,99 @@ fn a_script_gets_no_wrappers_from_bash_env() {
 
 #[test]
 fn ctrl_c_stops_a_loop_in_an_interactive_shell() {
-    for Shell { name, sandbox } in shells() {
+    for shell in shells() {
+        let Shell { name, sandbox } = &shell;
         sandbox.install("cargo", "echo x >> rounds; echo ready >/dev/tty; exec sleep 100");
-        let (start, init, body) = match name {
-            "fish" => ("fish -Ni", "headroom init fish | source", "for i in 1 2; cargo test; end"),
-            "zsh" => ("zsh -fi", r#"eval "$(headroom init zsh)""#, "for i in 1 2; do cargo test; done"),
-            _ => ("bash --norc -i", r#"eval "$(headroom init bash)""#, "for i in 1 2; do cargo test; done"),
-        };
-        let mut live = sandbox.start_in_terminal("sh", &format!("exec {start}"));
-        live.send(&format!("{init}\n{body}\n"));
+        let mut live = shell.typing(match *name {
+            "fish" => "for i in 1 2; cargo test; end",
+            _ => "for i in 1 2; do cargo test; done",
+        });
         live.expect("ready");
         live.send("\x03");
         live.expect("unchanged in");
         live.send("printf 'at %s' prompt\n");
         live.expect("at prompt");
         assert_eq!(sandbox.read("rounds"), "x\n", "{name}");
+    }
+}
+
+#[test]
+fn a_background_child_lives_on_and_is_heard() {
+    for shell in shells() {
+        let late = "(trap '' HUP; until [ -e go ]; do sleep 0.02; done; echo late news) &";
+        shell.sandbox.install("cargo", &format!("cat log; {late}"));
+        let mut live = shell.typing("cargo test; touch go");
+        live.expect(MARKER);
+        live.expect("late news");
+        assert!(shell.on_pipes("--agent", "rm go; cargo test; touch go").ends_with("late news\n"));
+    }
+}
+
+#[test]
+fn a_build_in_the_background_does_not_block_the_shell() {
+    let body = "cargo test &\ntouch go; wait";
+    for shell in shells() {
+        shell.sandbox.install("cargo", "until [ -e go ]; do sleep 0.02; done; rm go; cat log");
+        shell.typing(body).expect(MARKER);
+        assert!(shell.on_terminal("", body).contains(MARKER), "{}", shell.name);
+        assert!(shell.on_pipes("--agent", body).contains(MARKER), "{}", shell.name);
+    }
+}
+
+#[test]
+fn a_fish_function_keeps_the_order_of_its_commands() {
+    for shell in shells().filter(|shell| shell.name == "fish") {
+        shell.sandbox.install("cargo", "until [ -e $1 ]; do sleep 0.02; done; sleep 0.2; echo $1 done");
+        let in_order = "touch build; function both; cargo build; echo next; end; both &\nwait";
+        assert_eq!(shell.on_pipes("", in_order), "build done\nnext\n");
+        let at_once = "function both; cargo test & echo next; touch test; end; both; wait";
+        assert_eq!(shell.on_pipes("", at_once), "next\ntest done\n");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn killing_the_last_background_process_ends_the_command() {
+    for shell in shells() {
+        shell
+            .sandbox
+            .install("cargo", "trap 'touch ended; exit' TERM; touch up; while :; do sleep 0.02; done");
+        shell.sandbox.install("await", "until [ -e up ]; do sleep 0.02; done");
+        let last = if shell.name == "fish" { "(jobs -lp)" } else { "$!" };
+        shell.on_pipes("--agent", &format!("cargo run > file 2>&1 &\nawait; kill {last}"));
+        wait_until(shell.name, || shell.sandbox.path("ended").exists());
+    }
+}
+
+#[test]
+fn a_timed_build_is_shrunk_and_gets_its_time() {
+    for shell in shells() {
+        let time = match shell.name {
+            "fish" => "Executed in",
+            "zsh" => " total",
+            _ => "real\t",
+        };
+        let output = shell.on_terminal("", "time cargo test 'a b'; echo status $?");
+        assert!([MARKER, time, "status 7"].iter().all(|part| output.contains(part)), "{output}");
+        assert_eq!(shell.sandbox.read("arguments"), "<test><a b>");
+
+        let output =
+            shell.typing("time cargo test > file\ntime command cargo test\ncargo test; exit").finish().1;
+        assert_eq!((output.matches(time).count(), output.matches(MARKER).count()), (2, 1), "{}", shell.name);
+        assert!(shell.sandbox.read("file") == build_log("a"), "{}", shell.name);
+    }
+}
+
+#[test]
+fn a_name_that_is_looked_up_gives_a_path() {
+    for shell in shells() {
+        for name in ["python", "python3", "deno", "bun", "cargo"] {
+            shell.sandbox.install(name, "");
+            let output = shell.on_pipes("", &format!("echo $(command -v {name})"));
+            assert!(output.ends_with(&format!("/bin/{name}\n")), "{}: {output}", shell.name);
+        }
+        let found = "echo $(command -v python3) $(which python3) $(which cargo) > found; exit";
+        shell.typing(found).finish();
+        assert_eq!(shell.sandbox.read("found").matches("/bin/").count(), 3, "{}", shell.name);
     }
 }

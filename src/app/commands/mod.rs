@@ -17,6 +17,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+pub(super) use self::run::arguments_as_stand_in;
+
 macro_rules! subcommands {
     ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
         #[derive(clap::Subcommand)]

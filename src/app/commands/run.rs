@@ -32,6 +32,19 @@ pub struct Args {
     /// The streams of the agent's shell that the wrapper is in
     #[arg(long, hide = true)]
     shell_streams: Option<String>,
+    /// How many subshells of a bash script the wrapper is in
+    #[arg(long, hide = true, default_value_t = 0)]
+    subshells: u32,
+}
+
+/// The command line that a wrapper would have given us, if zsh has run us under a wrapped command's name.
+pub fn arguments_as_stand_in() -> Option<Vec<OsString>> {
+    let (wrapped, name) = (env::var("HEADROOM_STANDS_FOR").ok()?, env::args_os().next()?);
+    let wrapper =
+        wrapped.split(' ').find_map(|entry| entry.strip_prefix(name.to_str()?)?.strip_prefix('='))?;
+    let streams = env::var("HEADROOM_SHELL_STREAMS").unwrap_or_default();
+    let own = ["headroom", "run", "--wrapper", wrapper, "--shell-streams", &streams, "--"];
+    Some(own.into_iter().map(OsString::from).chain(env::args_os()).collect())
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -41,6 +54,10 @@ enum Wrapper {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    // After `make &`, it is the subshell that `kill $!` ends.
+    if args.subshells > 0 {
+        unix::end_with_parent();
+    }
     let words: Vec<_> = args.command.iter().map(|word| word.to_string_lossy()).collect();
     let (program, class) = (&words[0], Class::of_argv(&words));
     let shrinks = match args.wrapper {

@@ -25,6 +25,8 @@ pub struct Screen {
     mode: Mode,
     stdout_is_terminal: bool,
     colours: bool,
+    /// A password prompt can be told, and stepped around.
+    sees_passwords: bool,
     stderr_is_terminal: bool,
     status: Option<StatusLine>,
     /// The output so far ends within a line, as after a prompt.
@@ -43,6 +45,7 @@ impl Screen {
             mode,
             stdout_is_terminal,
             colours: colours && stdout_is_terminal,
+            sees_passwords: stdout_is_terminal && takes_escapes && unix::columns_at_hidden_input().is_none(),
             stderr_is_terminal,
             status: shows_status.then(|| StatusLine::new(colours)),
             mid_line: false,
@@ -64,6 +67,12 @@ impl Screen {
         }
         if self.stdout_is_terminal && unix::stdout_is_raw() {
             *out = out.replace("\n", "\r\n");
+        }
+        if self.sees_passwords
+            && !self.mid_line
+            && let Some(columns) = unix::columns_at_hidden_input()
+        {
+            *out = above_prompt(out, columns);
         }
         self.pass(out)
     }
@@ -122,6 +131,22 @@ impl Screen {
         }
         note(line);
     }
+}
+
+/// Inserts whole lines above the cursor's row, where a prompt may stand that we never saw.
+fn above_prompt(output: &[u8], columns: usize) -> Vec<u8> {
+    const TAB_COLUMNS: usize = 8;
+    let mut inserted = Vec::new();
+    for line in output.lines_with_terminator() {
+        let Some(text) = line.strip_suffix(b"\n") else { return [&inserted, line].concat() };
+        // No character has more columns than bytes.
+        let width = text::visible(text).len() + text.find_iter("\t").count() * TAB_COLUMNS;
+        let rows = width.div_ceil(columns).max(1);
+        // Scrolls if need be, saves the cursor, pushes its row down, writes, and follows that row.
+        inserted.extend(format!("{}\x1b[{rows}A\x1b7\x1b[{rows}L\r", "\x1bD".repeat(rows)).bytes());
+        inserted.extend([text, format!("\x1b8\x1b[{rows}B").as_bytes()].concat());
+    }
+    inserted
 }
 
 fn dim_markers(output: &[u8]) -> Vec<u8> {

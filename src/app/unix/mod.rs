@@ -1,5 +1,6 @@
 //! All that is particular to Unix: permissions, locks, descriptors, signals and child processes.
 
+mod background;
 mod command;
 mod files;
 mod input;
@@ -12,6 +13,7 @@ mod source;
 mod stop;
 mod streams;
 
+pub use background::{end_with_parent, is_background_job};
 pub use command::{Asking, RunningCommand, exec};
 pub use files::{Lock, create_private_folder, is_unlinked, lock, private_file, try_lock};
 pub use input::InterruptibleInput;
@@ -24,6 +26,6 @@ pub use source::{Event, Source};
 #[cfg(feature = "proxy")]
 pub use stop::StopSignals;
 pub use streams::{
-    Stdout, stderr_identity, stderr_is_stdout, stdin_file, stdout_identity, stdout_is_pipe, stdout_is_raw,
-    terminal_is_ours,
+    Stdout, columns_at_hidden_input, stderr_identity, stderr_is_stdout, stdin_file, stdout_identity,
+    stdout_is_pipe, stdout_is_raw, terminal_is_ours,
 };

@@ -40,6 +40,15 @@ pub fn is_ignored(signal: c_int) -> bool {
     }
 }
 
+pub fn is_blocked(signal: c_int) -> bool {
+    // SAFETY: with no new set, the call only fills in the current one.
+    unsafe {
+        let mut set = std::mem::zeroed();
+        libc::pthread_sigmask(libc::SIG_BLOCK, std::ptr::null(), &mut set);
+        libc::sigismember(&set, signal) == 1
+    }
+}
+
 /// Lets `signal` reach this thread, even if our parent left it blocked.
 pub fn unblock(signal: c_int) {
     // SAFETY: the set is initialised by `sigemptyset` before it is used.

@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{FileType, fstat};
 use rustix::io::Errno;
 use rustix::stdio::{stderr, stdin, stdout};
-use rustix::termios::{LocalModes, OutputModes, tcgetattr, tcgetpgrp};
+use rustix::termios::{LocalModes, OutputModes, tcgetattr, tcgetpgrp, tcgetwinsize};
 
 use super::source::Event;
 
@@ -67,6 +67,13 @@ pub fn terminal_is_ours() -> bool {
 pub fn stdout_is_raw() -> bool {
     tcgetattr(stdout())
         .is_ok_and(|modes| !modes.output_modes.contains(OutputModes::OPOST | OutputModes::ONLCR))
+}
+
+/// The width of stdout's terminal, if that takes a line without showing it, as for a password.
+pub fn columns_at_hidden_input() -> Option<usize> {
+    let modes = tcgetattr(stdout()).ok()?.local_modes & (LocalModes::ICANON | LocalModes::ECHO);
+    Some(tcgetwinsize(stdout()).ok()?.ws_col.into())
+        .filter(|&columns| columns > 0 && modes == LocalModes::ICANON)
 }
 
 /// A terminal that does not control us has no other job to be in its foreground.

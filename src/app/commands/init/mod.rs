@@ -6,6 +6,10 @@
 //! A function hides from its caller that a command died of Ctrl-C. Bash stops the caller's loop only
 //! if the command is part of a list, hence the last `return`. Fish must be sent the signal itself, by
 //! a handler, since it skips the rest of the function.
+//!
+//! Fish cannot run a function in the background, so the function finds out that it was asked to, and does
+//! that with the command. Zsh cannot time one or give its path, so `line.zsh` sets functions aside for a
+//! line that needs a program, and has their names lead straight to our binary.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,9 +37,12 @@ pub struct Args {
     /// Say on stderr which stream stdout is. Only the shell can ask, as it captures our script
     #[arg(long, hide = true)]
     identify_stdout: bool,
+    /// Say by the exit status whether fish has started us for a job that ends in `&`
+    #[arg(long, hide = true)]
+    is_background: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Shell {
     Bash,
     Zsh,
@@ -61,6 +68,9 @@ fn command_name(name: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    if args.is_background {
+        return Ok(u8::from(!unix::is_background_job()).into());
+    }
     if args.identify_stdout {
         writeln!(io::stderr(), "{}", unix::stdout_identity())?;
     } else {
@@ -93,8 +103,9 @@ fn script(args: &Args) -> Result<String> {
     for name in &args.commands {
         script += &wrapper.replace("@KIND@", "named").replace("@NAME@", name);
     }
-    if args.shell == Shell::Bash {
-        script = format!("if ! {RUNS_SCRIPT_FILE}; then\n{script}fi\n");
-    }
-    Ok(script)
+    Ok(match args.shell {
+        Shell::Bash => format!("if ! {RUNS_SCRIPT_FILE}; then\n{script}fi\n"),
+        Shell::Zsh => script + include_str!("line.zsh"),
+        Shell::Fish => script,
+    })
 }

@@ -6,11 +6,20 @@ function __headroom_watch
         functions -e __headroom_pass_interrupt
     end
 end
+function __headroom_is_background
+    $__headroom_binary init fish --is-background; or return
+    set -l caller (status stack-trace | string match -r "(?<=')[^' ]+(?=')" | string match -rv '^__headroom')[2]
+    not functions -q -- "$caller"
+    or functions -- $caller | string match -qr -- "\b\Q$argv[1]\E\b[^;]*[^&>]&(\s|;|\$)"
+end
 function __headroom_wrap
-    if test -x "$__headroom_binary"
-        $__headroom_binary run "--shell-streams=$HEADROOM_SHELL_STREAMS" "--wrapper=$argv[1]" -- $argv[2..-1] (__headroom_watch)
-    else
+    set -l run $__headroom_binary run "--shell-streams=$HEADROOM_SHELL_STREAMS" "--wrapper=$argv[1]" -- $argv[2..-1]
+    if not test -x "$__headroom_binary"
         command $argv[2..-1] (__headroom_watch)
+    else if __headroom_is_background $argv[2]
+        $run &
+    else
+        $run (__headroom_watch)
     end
 end
 

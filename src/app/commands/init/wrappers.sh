@@ -1,7 +1,10 @@
 __headroom_binary=@BINARY@
 function __headroom_wrap {
+  local __headroom_subshells=0
+  [[ $- == *i* ]] || __headroom_subshells=${BASH_SUBSHELL-0}
   if [[ -x ${__headroom_binary-} && ( -t 1 || -n ${HEADROOM_SHELL_STREAMS-} ) ]]; then
-    "$__headroom_binary" run "--shell-streams=${HEADROOM_SHELL_STREAMS-}" "--wrapper=$1" -- "${@:2}"
+    "$__headroom_binary" run "--shell-streams=${HEADROOM_SHELL_STREAMS-}" "--wrapper=$1" \
+      "--subshells=$__headroom_subshells" -- "${@:2}"
   else
     command "${@:2}"
   fi
@@ -13,6 +16,6 @@ if [[ -z ${HEADROOM_SHELL_STREAMS-} ]]; then
   export HEADROOM_SHELL_STREAMS
 fi
 
-! command -v @NAME@ >/dev/null ||
+! command -v @NAME@ >/dev/null || [[ ${BASH_EXECUTION_STRING-} == *'$(command -v @NAME@)'* ]] ||
 
 typeset -f @NAME@ >/dev/null || function @NAME@ { __headroom_wrap @KIND@ @NAME@ "$@"; }
