@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::packed::{Config, Searcher};
 use bstr::ByteSlice;
 
 use super::name::Kind;
@@ -19,10 +19,12 @@ const MAX_VALUE_BYTES: usize = 16 * 1024;
 const MAX_CHOSEN_BYTES: usize = 256;
 const MIN_TOKEN_BYTES: usize = 8;
 
-static SEARCHER: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(0);
-    builder.build(SIGNS.split(' ')).expect("a few short words fit any automaton")
+/// Quicker to build than an automaton. Only a processor without SIMD needs the second choice.
+static SEARCHER: LazyLock<Searcher> = LazyLock::new(|| {
+    let build = |config: &Config| config.builder().extend(SIGNS.split(' ')).build();
+    build(&Config::new())
+        .or_else(|| build(Config::new().only_rabin_karp(true)))
+        .expect("a few short words fit")
 });
 
 /// Adds the values of the names that start before `end`.
