@@ -30,7 +30,9 @@ pub fn main() -> ExitCode {
         Some(arguments) => commands::Cli::parse_from(arguments),
         // Building the parser is a measurable part of a short run, and a bare `headroom` needs none.
         None if std::env::args_os().len() <= 1 => commands::Cli::default(),
-        None => commands::Cli::parse(),
+        None => commands::Cli::try_parse().unwrap_or_else(|error| {
+            commands::Cli::whole_command().try_get_matches().err().unwrap_or(error).exit()
+        }),
     };
     cli.run().unwrap_or_else(|error| failure::report(&error))
 }

@@ -135,12 +135,12 @@ fn a_full_stdout_exits_1() {
 }
 
 #[test]
-fn help_tells_of_the_store() {
+fn help_tells_of_the_store_and_of_each_command() {
     Sandbox::new()
         .headroom(&["--help"])
         .assert()
         .success()
-        .stdout(contains(".cache/headroom").and(contains("secrets")));
+        .stdout(contains(".cache/headroom").and(contains("secrets")).and(contains("Print an original")));
 }
 
 #[test]

@@ -22,6 +22,7 @@ pub(super) use self::run::arguments_as_stand_in;
 macro_rules! subcommands {
     ($($(#[$attribute:meta])* $name:ident => $module:ident,)*) => {
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         enum Command {
             $($(#[$attribute])* $name($module::Args),)*
         }
@@ -69,6 +70,13 @@ pub struct Cli {
 }
 
 impl Cli {
+    /// With every subcommand built, as help needs it. A run builds only its own, and so starts sooner.
+    pub(super) fn whole_command() -> clap::Command {
+        let mut command = <Self as clap::CommandFactory>::command();
+        command.build();
+        command
+    }
+
     pub(super) fn run(self) -> Result<ExitCode> {
         match self.command {
             Some(command) => command.run(),

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 
 use crate::app::classify::is_secret_file;
 use crate::app::config::{self, Flags, Settings};
@@ -31,7 +30,7 @@ const STDIN: &str = "-";
 pub fn run(mut args: Args) -> Result<ExitCode> {
     if args.files.is_empty() {
         if io::stdin().is_terminal() {
-            super::Cli::command().print_help()?;
+            super::Cli::whole_command().print_help()?;
             return Ok(ExitCode::from(2));
         }
         args.files.push(STDIN.into());
