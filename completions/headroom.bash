@@ -127,7 +127,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__hook)
-            opts="-h --help"
+            opts="-h --copy-stdout --help claude-code copilot gemini kilo opencode pi"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -155,7 +155,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__install)
-            opts="-h --project --dry-run --help opencode pi claude-code"
+            opts="-h --project --dry-run --help claude-code copilot gemini kilo opencode pi"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -333,7 +333,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__uninstall)
-            opts="-h --project --dry-run --help opencode pi claude-code"
+            opts="-h --project --dry-run --help claude-code copilot gemini kilo opencode pi"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

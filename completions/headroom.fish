@@ -111,6 +111,7 @@ complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -l project 
 complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -l dry-run -d 'Print what would change, and change nothing'
 complete -c headroom -n "__fish_headroom_using_subcommand uninstall" -s h -l help -d 'Print help'
 complete -c headroom -n "__fish_headroom_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c headroom -n "__fish_headroom_using_subcommand hook" -l copy-stdout -d 'Copy the file that stdout is, for Claude Code\'s result of the script on stdin'
 complete -c headroom -n "__fish_headroom_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l host -d 'The address to listen on' -r
 complete -c headroom -n "__fish_headroom_using_subcommand proxy" -l port -d 'The port to listen on; 0 takes a free one' -r

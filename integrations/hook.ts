@@ -1,6 +1,8 @@
 // The adapters' side of `headroom hook`, which answers one JSON request. It makes every decision.
 // Nothing here throws: on any trouble a result stays as it was, and the user is told once.
 
+import { History, isText, textOf } from "./history.ts";
+
 /** `headroom install` puts the binary's path here. */
 export const BINARY = "headroom";
 export const TIMEOUT_MS = 2000;
@@ -18,6 +20,8 @@ export type Settings = {
 /** What is known about a tool's result, apart from its text. */
 export type Result = {
   session: string;
+  /** Tells a subagent from its parent, whose session it counts toward. */
+  agent?: string | undefined;
   tool: string;
   arguments: unknown;
   is_error: boolean;
@@ -25,6 +29,8 @@ export type Result = {
   /** Where the host saved all of an output that it cut. A tool must not be able to choose it. */
   saved_path?: string | undefined;
   context_tokens?: number | undefined;
+  /** Claude Code's shell may have left a copy of the output. */
+  may_have_copy?: boolean;
 };
 export type Shrunk = { text: string; summary: string };
 export type Stats = { summary: string; lines: string[] };
@@ -48,6 +54,7 @@ export class Hook {
   /** What was wrong with the latest request, if anything. */
   trouble: string | undefined;
   #hasWarned = false;
+  readonly history = new History();
 
   async loadSettings(host: Host): Promise<void> {
     // Some hosts cannot show anything yet. The warning comes with the first result that is affected.
@@ -59,10 +66,17 @@ export class Hook {
   }
 
   async shrink(host: Host, result: Result, text: string): Promise<Shrunk | undefined> {
+    const { blocks, summaries } = await this.shrinkBlocks(host, result, [{ type: "text", text }]);
+    return blocks[0] && summaries[0] !== undefined
+      ? { text: blocks[0].text, summary: summaries[0] }
+      : undefined;
+  }
+
+  async #shrinkText(host: Host, result: Result, text: string): Promise<Shrunk | undefined> {
     const { enabled, threshold_bytes } = this.settings;
     const isShort = text.length < threshold_bytes && new TextEncoder().encode(text).length < threshold_bytes;
     if (!enabled || (isShort && !result.saved_path)) return undefined;
-    const reply = await this.#ask(host, { event: "result", ...result, text });
+    const reply = await this.#ask(host, { event: "result", ...result, ...this.history.of(result), text });
     if (this.trouble && !this.#hasWarned && this.settings.mode !== "silent") {
       this.#hasWarned = true;
       host.warn(`${this.trouble}. Run \`headroom doctor\`.`);
@@ -76,11 +90,12 @@ export class Hook {
     const summaries: string[] = [];
     const ofBlock = given.filter(isText).length === 1 ? result : { ...result, saved_path: undefined };
     for (const [index, block] of given.entries()) {
-      const shrunk = isText(block) && (await this.shrink(host, ofBlock, block.text));
+      const shrunk = isText(block) && (await this.#shrinkText(host, ofBlock, block.text));
       if (!shrunk) continue;
       blocks[index] = { ...block, text: shrunk.text };
       summaries.push(shrunk.summary);
     }
+    this.history.addCall(result, textOf(given));
     return { blocks, summaries };
   }
 
@@ -99,10 +114,6 @@ export class Hook {
       return undefined;
     }
   }
-}
-
-function isText(block: object): block is { text: string } {
-  return "type" in block && block.type === "text" && "text" in block && typeof block.text === "string";
 }
 
 /** A host's cut can split a surrogate pair, which has no UTF-8 form. */

@@ -1,9 +1,13 @@
 // The OpenCode plugin: shrinks tool results, and reports in toasts.
 
 import type { Plugin } from "@opencode-ai/plugin";
+import { textOf } from "./history.ts";
 import { Hook, type Host, type Result } from "./hook.ts";
 import { Sessions } from "./opencode-sessions.ts";
 import { run } from "./process.ts";
+
+/** In code mode the model's script makes calls, and parses their results. */
+const INNER_CALL = /\/\d+$/;
 
 /** OpenCode's types leave out that an MCP tool's result has `content` in place of `output`. */
 type Output = {
@@ -44,11 +48,16 @@ export const HeadroomPlugin: Plugin = async ({ client }) => {
   }
 
   return {
-    "tool.execute.after": async ({ tool, sessionID, args }, output: Output) => {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = parts.filter((part) => !("synthetic" in part && part.synthetic));
+      hook.history.addRequest({ session: sessionID }, textOf(typed));
+    },
+    "tool.execute.after": async ({ tool, sessionID, callID, args }, output: Output) => {
+      if (INNER_CALL.test(callID)) return;
       try {
         const session = sessions.rootOf(sessionID);
         const summaries = await shrink(
-          { session, tool, arguments: args, is_error: !!output.isError },
+          { session, agent: sessionID, tool, arguments: args, is_error: !!output.isError },
           output,
         );
         if (summaries.length === 0) return;
@@ -68,6 +77,8 @@ export const HeadroomPlugin: Plugin = async ({ client }) => {
     event: async ({ event }) => {
       if (event.type === "session.created" && event.properties.info.parentID) {
         sessions.adopt(event.properties.info.id, event.properties.info.parentID);
+      } else if (event.type === "message.part.updated" && event.properties.part.type === "text") {
+        hook.history.addWords({ session: event.properties.part.sessionID }, event.properties.part.text);
       } else if (event.type === "session.idle" && sessions.finish(event.properties.sessionID)) {
         await report(event.properties.sessionID, "This session");
       }

@@ -1,7 +1,13 @@
 // The Pi extension: shrinks tool results, with a footer status, history entries and `/headroom`.
 
-import type { ExtensionAPI, ExtensionContext, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  MessageEndEvent,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import { textOf } from "./history.ts";
 import { BINARY, Hook, type Host, type Mode, type Result } from "./hook.ts";
 import { run } from "./process.ts";
 
@@ -40,6 +46,14 @@ class Extension {
     }
     await this.#hook.loadSettings(this.#host(context));
     this.showStatus(context);
+  }
+
+  hear({ message }: MessageEndEvent, context: ExtensionContext) {
+    if (message.role !== "user" && message.role !== "assistant") return;
+    const speaker = { session: context.sessionManager.getSessionId() };
+    const text = typeof message.content === "string" ? message.content : textOf(message.content);
+    if (message.role === "user") this.#hook.history.addRequest(speaker, text);
+    else this.#hook.history.addWords(speaker, text);
   }
 
   async shrink(event: ToolResultEvent, context: ExtensionContext) {
@@ -118,6 +132,7 @@ class Extension {
 export default function headroom(pi: ExtensionAPI) {
   const extension = new Extension(pi);
   pi.on("session_start", (_event, context) => extension.start(context));
+  pi.on("message_end", (event, context) => extension.hear(event, context));
   pi.on("tool_result", (event, context) => extension.shrink(event, context));
   pi.on("agent_end", (_event, context) => extension.showStatus(context));
   pi.registerEntryRenderer<ShrunkEntry>(SHRUNK_ENTRY, ({ data }, _options, theme) =>

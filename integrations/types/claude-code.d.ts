@@ -26,14 +26,14 @@ declare module "claude-code" {
     (
       name: "tool.call",
       handler: Handler<
-        { tool: string; tool_use_id: string },
+        { tool: string; tool_use_id: string; agentId?: string },
         { result?: unknown; text?: string; deny?: string }
       >,
     ): void;
     (
       name: "session.append",
-      matcher: { door: "tool-result" },
-      handler: Handler<{ message: { content: ApiContentBlock[] } }, object>,
+      matcher: { door: "prompt" | "response" | "tool-result" },
+      handler: Handler<{ message: { content: ApiContentBlock[] }; agentId?: string }, object>,
     ): void;
   }
 

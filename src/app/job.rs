@@ -33,6 +33,8 @@ pub struct Outcome {
     pub report: Report,
     /// Our own time, without the wait for input.
     pub own_time: Duration,
+    /// Whether any of the input was left out.
+    pub omits: bool,
     /// The id in the last marker, if it holds one.
     pub id: Option<Id>,
     /// The first trouble with the store or the ledger, for [`Settings::warn`].
@@ -104,6 +106,7 @@ impl<'a> Job<'a> {
     pub fn finish(mut self, exit_status: Option<i32>, out: &mut Vec<u8>) -> Outcome {
         let started = Instant::now();
         let ending = self.filter.finish(exit_status, out);
+        let omits = ending.needs_original();
         let report = self.keeper.close(ending, out);
         let own_time = self.own_time + started.elapsed();
         let (settings, origin) = (self.keeper.settings, self.origin);
@@ -119,6 +122,7 @@ impl<'a> Job<'a> {
         Outcome {
             report,
             own_time,
+            omits,
             id: self.keeper.printed_id,
             warning: self.keeper.warning.or(recorded.err()),
         }

@@ -23,5 +23,6 @@ pub use focus::Focus;
 pub use options::{Format, Options, Patterns};
 pub(crate) use page::clip::keep_last;
 pub use page::is_marker;
+pub(crate) use section::recognise;
 pub use text::decode::Decoder;
 pub use text::tokens::estimate_tokens;

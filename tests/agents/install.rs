@@ -10,10 +10,11 @@ use predicates::str::contains;
 use crate::sandbox::{BINARY, Sandbox};
 
 const TUI: &str = ".config/opencode/tui.json";
+const GEMINI: &str = ".gemini/settings.json";
 const ENTRY: &str = "\"./plugins/headroom/opencode-tui.tsx\"";
 
 /// Every folder and file, with its text.
-fn tree(folder: &Path) -> BTreeMap<PathBuf, String> {
+pub fn tree(folder: &Path) -> BTreeMap<PathBuf, String> {
     let mut found = BTreeMap::new();
     for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
         found.extend(tree(&path));
@@ -30,6 +31,12 @@ fn an_install_is_idempotent_and_an_uninstall_leaves_no_trace() {
         (&["pi"], ".pi/agent/extensions/headroom/index.ts"),
         (&["pi", "--project"], ".pi/extensions/headroom/index.ts"),
         (&["claude-code"], ".claude/skills/headroom/.claude-plugin/plugin.json"),
+        (&["copilot"], ".copilot/hooks/headroom.json"),
+        (&["copilot", "--project"], ".github/hooks/headroom.json"),
+        (&["gemini"], ".gemini/settings.json"),
+        (&["gemini", "--project"], ".gemini/settings.json"),
+        (&["kilo"], ".config/kilo/plugins/headroom.ts"),
+        (&["kilo", "--project"], ".kilo/plugins/headroom.ts"),
     ] {
         let sandbox = Sandbox::new();
         let run = |words: &[&str]| sandbox.headroom(words).args(arguments).assert().success();
@@ -41,7 +48,7 @@ fn an_install_is_idempotent_and_an_uninstall_leaves_no_trace() {
         run(&["install"]).stderr("");
         let installed = tree(&sandbox.path(""));
         assert!(installed.contains_key(&sandbox.path(entry)));
-        let names_binary = installed.values().any(|text| text.contains(&format!("BINARY = \"{BINARY}\"")));
+        let names_binary = installed.values().any(|text| text.contains(BINARY));
         assert_eq!(names_binary, !arguments.contains(&"--project"));
         run(&["install"]).stdout(contains("Already installed"));
         run(&["uninstall", "--dry-run"]).stdout(contains("would remove"));
@@ -195,4 +202,71 @@ fn a_dangling_link_stops_the_install() {
     let before = tree(&sandbox.path(""));
     sandbox.headroom(&["install", "opencode"]).assert().code(1).stderr(contains("link to a missing file"));
     assert!(sandbox.path(TUI).is_symlink() && tree(&sandbox.path("")) == before);
+}
+
+#[test]
+fn geminis_settings_are_restored_whatever_hooks_they_have_and_after_a_move() {
+    for settings in [
+        "{\n  // mine\n  \"theme\": \"nord\"\n}\n",
+        "{\n  \"theme\": \"nord\",\n  \"hooks\": {}\n}\n",
+        r#"{"theme": "nord", "hooks": {"AfterTool": [{"hooks": [{"type": "command", "command": "lint"}]}]}}"#,
+    ] {
+        for theme in ["nord", "dusk"] {
+            let sandbox = Sandbox::new();
+            sandbox.write(GEMINI, settings);
+            sandbox.headroom(&["install", "gemini"]).assert().success();
+            sandbox.write(GEMINI, sandbox.read(GEMINI).replace("nord", theme));
+            fs::create_dir(sandbox.path("bin")).unwrap();
+            symlink(BINARY, sandbox.path("bin/headroom")).unwrap();
+            sandbox.headroom(&["install", "gemini"]).assert().success();
+            let edited = sandbox.read(GEMINI);
+            assert!(edited.matches("hook gemini").count() == 1 && !edited.contains(BINARY), "{edited}");
+            sandbox.headroom(&["doctor"]).assert().success().stdout(contains("is current"));
+            sandbox.headroom(&["uninstall", "gemini"]).assert().success();
+            let without_spaces = |text: &str| text.replace([' ', '\n'], "");
+            assert_eq!(
+                without_spaces(&sandbox.read(GEMINI)),
+                without_spaces(&settings.replace("nord", theme))
+            );
+            assert!(theme == "dusk" || sandbox.read(GEMINI) == settings);
+        }
+    }
+}
+
+#[test]
+fn a_hooks_command_takes_an_odd_path_and_never_blocks_a_result() {
+    let sandbox = Sandbox::new();
+    let odd = sandbox.path("it's $HOME `a`");
+    fs::create_dir(&odd).unwrap();
+    symlink(BINARY, odd.join("headroom")).unwrap();
+    sandbox.headroom(&["install", "copilot"]).env("PATH", &odd).assert().success();
+    let hooks: serde_json::Value =
+        serde_json::from_str(&sandbox.read(".copilot/hooks/headroom.json")).unwrap();
+    let command = hooks["hooks"]["postToolUse"][0]["bash"].as_str().unwrap();
+    assert!(!command.contains("$HOME"), "{command}");
+    sandbox.command("sh", &["-c", command]).assert().code(1).stderr(contains("not an event of copilot"));
+    fs::remove_file(odd.join("headroom")).unwrap();
+    sandbox.command("sh", &["-c", command]).assert().code(1);
+}
+
+#[test]
+fn without_a_host_those_that_are_found_are_listed_and_at_a_terminal_offered() {
+    let sandbox = Sandbox::new();
+    let install = || {
+        sandbox.headroom(&["install"]).env("PATH", sandbox.path("bin")).write_stdin("y\n").assert().success()
+    };
+    install().stdout(contains("Found none"));
+    sandbox.install("claude", "");
+    sandbox.write(GEMINI, "{}");
+    let before = tree(&sandbox.path(""));
+    install().stdout("claude-code  not set up: headroom install claude-code\ngemini       not set up: headroom install gemini\n");
+    assert_eq!(tree(&sandbox.path("")), before);
+
+    let mut terminal = sandbox.start_in_terminal("sh", &format!("PATH=$HOME/bin '{BINARY}' install"));
+    for (question, answer) in [("Set up claude-code?", "\n"), ("Set up gemini?", "y\n")] {
+        terminal.expect(question);
+        terminal.send(answer);
+    }
+    assert!(terminal.finish().0.success());
+    install().stdout(contains("claude-code  not set up")).stdout(contains("gemini       set up"));
 }

@@ -3,19 +3,43 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod commands;
+mod copies;
 mod doctor;
+mod focus;
 mod install;
 mod recorded;
+mod released;
 mod rules;
 #[allow(dead_code, reason = "shared with the tests of the command line")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::sandbox::{Sandbox, stdout};
 
+const ROUNDING: &str = "total / 100 * 100";
 const CONFIG: &str = ".config/headroom/config.toml";
+
+fn result(tool: &str, arguments: Value, text: &str) -> Value {
+    json!({ "v": 1, "event": "result", "tool": tool, "arguments": arguments, "text": text })
+}
+
+/// A file of 1,800 lines, in which the body of `settle_refund` alone has [`ROUNDING`].
+fn source() -> String {
+    let function = |index| {
+        let (name, last) = if index == 97 {
+            ("settle_refund".into(), ROUNDING)
+        } else {
+            (format!("adjust_{index}"), "total")
+        };
+        let steps: String =
+            (0..8).map(|step| format!("    let total = total.wrapping_mul({index}) + {step};\n")).collect();
+        format!("pub fn {name}(total: u64) -> u64 {{\n{steps}    {last}\n}}\n\n")
+    };
+    (0..150).map(function).collect()
+}
 
 impl Sandbox {
     fn hook(&self, request: &Value) -> Value {

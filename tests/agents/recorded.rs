@@ -1,4 +1,4 @@
-//! Requests that the adapters sent from inside the real hosts, with long texts shortened.
+//! Requests that the adapters of 0.1.0 sent from inside the real hosts, with long texts shortened.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, id_in, stdout};
 const HOSTS: [&str; 3] = ["opencode", "pi", "claude-code"];
 const ERROR: &str = "error[E0308]: mismatched types";
 
-fn recorded(host: &str, name: &str) -> Value {
+pub fn recorded(host: &str, name: &str) -> Value {
     let path = format!("{}/tests/agents/payloads/{host}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap()[name].take()
 }
@@ -97,6 +97,8 @@ fn a_read_stays_whole_until_it_passes_a_limit_and_then_keeps_its_numbers() {
         assert_eq!(sandbox.shrunk(&request), None);
         sandbox.write(CONFIG, "agents.limits = { read = 40 }");
         let text = sandbox.shrunk(&request).unwrap();
+        let hint = text.lines().find(|line| line.contains("read them with offset and limit")).unwrap();
+        let text = text.replace(&format!("{hint}\n"), "");
 
         let whole = request["text"].as_str().unwrap();
         let (header, _) = whole.split_once("<content>\n").unwrap_or_default();

@@ -3,12 +3,8 @@
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::CONFIG;
-use crate::sandbox::{ERROR, Sandbox, build_log, stdout};
-
-fn result(tool: &str, arguments: Value, text: &str) -> Value {
-    json!({ "v": 1, "event": "result", "tool": tool, "arguments": arguments, "text": text })
-}
+use crate::sandbox::{ERROR, Sandbox, build_log, id_in, stdout};
+use crate::{CONFIG, result, source};
 
 fn shell(text: &str) -> Value {
     result("bash", json!({ "command": "make" }), text)
@@ -29,6 +25,18 @@ fn secrets_ranges_and_dialogue_are_neither_changed_nor_stored() {
             json!({ "command": "view", "path": "a.log", "view_range": [1, 2001] }),
         ),
         ("str_replace_editor", json!({ "command": "view", "path": "a.log", "view_range": [1, -1] })),
+        ("read_file", json!({ "path": "a.log", "startLine": 1 })),
+        ("mcp__files__read_text_file", json!({ "path": "a.log", "head": 2001 })),
+        ("read_files", json!({ "files": [{ "path": "a.log", "end_line": 2001 }] })),
+        ("read_many_files", json!({ "paths": ["a.log", ".env"] })),
+        ("Bash", json!({ "command": "cd app && HEADROOM_DISABLE=1 make" })),
+        ("run_commands", json!({ "commands": ["make", "sops -d prod.yaml"] })),
+        ("write_stdin", json!({ "session_id": 7, "chars": "headroom show 0123456789ab\n" })),
+        ("codemode", json!({ "code": "return await tools.bash({ command: 'sed -n 1,2001p a.log' })" })),
+        ("execute", json!({ "code": "return await tools.read({ filePath: 'prod.env' })" })),
+        ("exec", json!("['make', 'printenv'].map(cmd => tools.exec_command({cmd}))")),
+        ("memory", json!({ "command": "view", "path": "/memories/a.md" })),
+        ("activate_skill", json!({})),
         ("WebFetch", json!({})),
         ("Skill", json!({})),
         ("task", json!({})),
@@ -87,6 +95,79 @@ fn a_read_is_never_put_in_another_form() {
     let text =
         sandbox.shrunk(&result("read", json!({}), &format!("Output:\n{}", build_log("part")))).unwrap();
     assert!(text.contains(ERROR) && text.contains("2002 lines"), "{text}");
+}
+
+#[test]
+#[ignore = "the outline takes no focus yet"]
+fn a_tool_that_we_do_not_know_keeps_its_prose_and_source() {
+    let sandbox = Sandbox::new();
+    let paragraph = |step| {
+        format!(
+            "## Step {step}\n\nBefore you go on, ask the user which of the {step} accounts is meant, and wait for the answer.\n\n"
+        )
+    };
+    let prose: String = (1..600).map(paragraph).collect();
+    for text in [&prose, &source()] {
+        assert_eq!(sandbox.shrunk(&result("mcp__notes__recall", json!({}), text)), None);
+        assert!(sandbox.shrunk(&result("webfetch", json!({}), text)).is_some());
+    }
+    assert!(
+        sandbox.shrunk(&result("mcp__logs__query", json!({ "limit": 5000 }), &build_log("part"))).is_some()
+    );
+}
+
+#[test]
+fn a_page_keeps_its_markup_if_it_is_a_local_file() {
+    let sandbox = Sandbox::new();
+    let page = format!(
+        "<!doctype html>\n<html><body>\n{}</body></html>\n",
+        "<p class=\"note wide\">Hello</p>\n".repeat(200)
+    );
+    let shown_by = |command| sandbox.shrunk(&result("bash", json!({ "command": command }), &page));
+    assert_eq!(shown_by("cd site && cat index.html"), None);
+    assert!(!shown_by("curl -s localhost").unwrap().contains("<p"));
+}
+
+#[test]
+fn output_that_comes_later_is_judged_by_its_command() {
+    let (sandbox, log) = (Sandbox::new(), build_log("part"));
+    let script = |command, cell| {
+        let script = format!("text(await tools.exec_command({{cmd: '{command}'}}))");
+        json!({ "tool": "exec", "arguments": script, "result": format!("Script running with cell ID {cell}\n") })
+    };
+    let calls = json!([
+        script("sleep 20; cat .env", 1),
+        script("make", 12),
+        { "tool": "wait", "arguments": { "cell_id": "1" }, "result": "Script running with cell ID 1\n" },
+        { "tool": "exec_command", "arguments": { "cmd": "ssh h env" }, "result": "Process running with session ID 41\n" },
+    ]);
+    for (tool, arguments, is_shrunk) in [
+        ("wait", json!({ "cell_id": "1" }), false),
+        ("wait", json!({ "cell_id": "12" }), true),
+        ("write_stdin", json!({ "session_id": 41, "chars": "" }), false),
+        ("exec", json!("text(await tools.write_stdin({session_id: 41}))"), false),
+        ("write_stdin", json!({ "session_id": 42, "chars": "" }), true),
+    ] {
+        let mut request = result(tool, arguments, &log);
+        request["calls"] = calls.clone();
+        assert_eq!(sandbox.shrunk(&request).is_some(), is_shrunk, "{}", request["arguments"]);
+    }
+}
+
+#[test]
+fn a_huge_result_is_read_whole_in_bounded_memory() {
+    let sandbox = Sandbox::new();
+    let half = build_log("日本").replace(ERROR, "").repeat(200);
+    let log = format!("{half}{ERROR}\n{half}");
+    sandbox.write("request", shell(&format!("Exit code: 2\n{log}\nCommand aborted")).to_string());
+    // The limit counts the heap, and leaves out the size of a debug build's code.
+    let limited =
+        sandbox.command("sh", &["-c", "ulimit -d 20000; headroom hook <request"]).assert().success();
+    let reply: Value = serde_json::from_str(&stdout(&limited)).unwrap();
+    let text = reply["shrunk"]["text"].as_str().unwrap();
+    assert!(log.len() > 27_000_000 && text.contains(ERROR), "{text}");
+    assert!(text.starts_with("Exit code: 2\n") && text.ends_with("\nCommand aborted"), "{text}");
+    assert!(stdout(&sandbox.headroom(&["show", &id_in(text)]).assert()) == log.trim_end());
 }
 
 #[test]

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { claudeCode, takeTurn } from "./home.ts";
-import { startMock } from "./mock.ts";
+import { SUBAGENT_PROMPT, startMock } from "./mock.ts";
 import * as project from "./project.ts";
 
 const bash = (command: string) => ({ name: "Bash", input: { command } });
@@ -14,8 +15,8 @@ test("Claude Code", async (t) => {
   const mock = await startMock([
     bash(project.build(500, 480, 3)),
     (earlier) => bash(project.showCommand(earlier)),
-    bash(project.build(6000, 5990, 3)),
-    bash(`${project.build(6000, 5990, 3)} 2>&1 | headroom`),
+    bash(project.LONG_FAILURE),
+    bash(`trap ': >cleaned' EXIT; ${project.LONG_FAILURE}`),
     bash(project.build(6000, 3000, 0)),
     { name: "Read", input: { file_path } },
     { name: "Read", input: { file_path, offset: 2, limit: 900 } },
@@ -23,18 +24,26 @@ test("Claude Code", async (t) => {
     { name: "mcp__demo__log", input: {} },
     { name: "Glob", input: { pattern: "**/*.sql" } },
     bash(project.DENIED_COMMAND),
+    bash("echo // >> src/ledger/adjust.rs"),
+    { name: "Read", input: { file_path } },
   ]);
   await takeTurn(home, claudeCode(home, mock.url));
-  const [failure, shown, longFailure, piped, saved, read, range, hits, mcp, files, denied] = mock.results();
+  const [failure, shown, longFailure, trapped, saved, read, range, hits, mcp, files, denied, , again] =
+    mock.results();
 
   await t.test("a failure arrives small, with its error and status", () => {
     project.assertSmallWithError(failure, /^Exit code 3\n/);
     assert.ok(failure?.isError);
   });
   await t.test("`headroom show` comes back whole", () => project.assertWholeLog(shown, 150));
-  await t.test("a longer failure says that its end was dropped, and a pipe shows it", () => {
-    assert.match(longFailure?.text ?? "", /^Exit code 3\n.*dropped the end .* 2>&1 \| headroom\]/s);
-    project.assertSmallWithError(piped);
+  await t.test("a long failure arrives small, with the error and the ending that the host dropped", () => {
+    project.assertLongFailure(longFailure, /^Exit code 3\n/);
+    assert.ok(longFailure?.isError);
+    assert.deepEqual(readdirSync(`${home.folder}/.cache/headroom/failures`), []);
+  });
+  await t.test("a command's own trap runs, and its result says what was dropped", () => {
+    assert.match(trapped?.text ?? "", /^Exit code 3\n.*dropped the end .* 2>&1 \| headroom\]/s);
+    assert.ok(existsSync(`${home.project}/cleaned`));
   });
   await t.test("saved output is summarized in full", () => project.assertSmallWithError(saved, /6000 lines/));
   await t.test("a large read keeps its line numbers", () => {
@@ -45,6 +54,9 @@ test("Claude Code", async (t) => {
       /^(\d+)\t/,
     );
   });
+  await t.test("it has what was asked about, and is whole the second time", () =>
+    project.assertFocused(read, again, /offset and limit/),
+  );
   await t.test("a chosen range is whole", () => assert.equal(range?.text.match(/^\d+\t/gm)?.length, 900));
   await t.test("every hit is kept", () => assert.equal(hits?.text.match(/adjust_\d+/g)?.length, 100));
   await t.test("an MCP result is shrunk", () => project.assertSmallWithError(mcp));
@@ -81,3 +93,33 @@ test("Claude Code's saved results are summarized, but no file that a tool names"
   assert.equal(named?.text, text);
   assert.match(hits?.text ?? "", /^\[headroom: 1000 lines/m);
 });
+
+for (const shell of ["/bin/bash", "/bin/zsh"]) {
+  test(`Claude Code's long failures come back in parallel, from a subagent and after a timeout, in ${shell}`, async () => {
+    const home = await project.homeWith("claude-code");
+    Object.assign(home.env, { SHELL: shell, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1" });
+    const ends = ["first", "second"];
+    for (const end of ends)
+      home.write(`project/${end}`, `${"retrying the download\n".repeat(6000)}error: ${end}\n`);
+    const mock = await startMock(
+      [
+        // It runs at once only commands that change nothing.
+        ends.map((end) => bash(`cat ${end} missing | cat; ls missing`)),
+        { name: "Bash", input: { command: `${project.LONG_FAILURE}; sleep 60`, timeout: 5000 } },
+        {
+          name: "Agent",
+          input: { description: "Build", prompt: SUBAGENT_PROMPT, subagent_type: "general-purpose" },
+        },
+      ],
+      [bash(project.LONG_FAILURE)],
+    );
+    await takeTurn(home, claudeCode(home, mock.url));
+    const [first, second, timedOut] = mock.results();
+    assert.deepEqual(
+      [first, second].map((result) => result?.text.match(/error: (\w+)/)?.[1]),
+      ends,
+    );
+    project.assertLongFailure(timedOut, /^Exit code 143\nCommand timed out/);
+    project.assertLongFailure(mock.subagentResults()[0], /^Exit code 3\n/);
+  });
+}

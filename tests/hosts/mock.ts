@@ -1,4 +1,4 @@
-// A model on loopback that follows a script, in the Anthropic Messages and OpenAI Chat Completions APIs.
+// A model on loopback that follows a script, in the Messages, Chat Completions and Gemini APIs.
 // It keeps no place in the script: the number of tool results in a request picks the next step.
 
 import { once } from "node:events";
@@ -8,7 +8,8 @@ import { json } from "node:stream/consumers";
 
 export type ToolCall = { name: string; input: object };
 export type ToolResult = { text: string; isError: boolean };
-export type Step = ToolCall | ((earlier: ToolResult[]) => ToolCall);
+/** Only the Messages API takes several calls at once. */
+export type Step = ToolCall | ToolCall[] | ((earlier: ToolResult[]) => ToolCall);
 
 type Block = { type: string; text?: string; content?: Content; is_error?: boolean };
 type Content = string | Block[] | null;
@@ -16,31 +17,34 @@ export type ModelRequest = {
   stream?: boolean;
   tools?: unknown[];
   messages?: { role: string; content: Content }[];
+  contents?: { parts: { functionResponse?: { response: { output?: string; error?: string } } }[] }[];
 };
 
 export const LAST_WORDS = "The script has ended.";
+/** A conversation that starts with this follows the second script. */
+export const SUBAGENT_PROMPT = "Run the build for me.";
 
-export async function startMock(script: Step[]) {
+const ANSWERS = { "/messages": anthropic, "/chat/completions": chat, ":streamGenerateContent": gemini };
+
+export async function startMock(script: Step[], subagentScript: Step[] = []) {
   /** The requests that offered tools, which leaves out those for a title. */
-  const requests: ModelRequest[] = [];
+  const [requests, subagentRequests]: [ModelRequest[], ModelRequest[]] = [[], []];
   const server = createServer(async (incoming, response) => {
     const request = (await json(incoming).catch(() => ({}))) as ModelRequest;
     const path = incoming.url?.split("?")[0] ?? "";
     const results = toolResults(request);
-    const step = request.tools?.length ? script[results.length] : undefined;
-    const call = typeof step === "function" ? step(results) : step;
-    const answer = path.endsWith("/messages")
-      ? anthropic
-      : path.endsWith("/chat/completions")
-        ? chat
-        : undefined;
+    const isSubagent = JSON.stringify(request.messages?.[0] ?? "").includes(SUBAGENT_PROMPT);
+    const steps = (isSubagent ? subagentScript : script).flatMap((step) => [step].flat().map(() => step));
+    const step = request.tools?.length ? steps[results.length] : undefined;
+    const calls = [typeof step === "function" ? step(results) : (step ?? [])].flat();
+    const answer = Object.entries(ANSWERS).find(([end]) => path.endsWith(end))?.[1];
     if (!answer) {
       response.writeHead(200, { "content-type": "application/json" }).end('{"input_tokens":1}');
       return;
     }
-    if (request.tools?.length) requests.push(request);
+    if (request.tools?.length) (isSubagent ? subagentRequests : requests).push(request);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    answer(response, `call_${results.length}`, call);
+    answer(response, `${isSubagent ? "inner" : "call"}_${results.length}`, calls);
     response.end();
   });
   return {
@@ -48,6 +52,7 @@ export async function startMock(script: Step[]) {
     requests,
     /** The tool results that the model saw last. */
     results: () => toolResults(requests.at(-1) ?? {}),
+    subagentResults: () => toolResults(subagentRequests.at(-1) ?? {}),
   };
 }
 
@@ -57,7 +62,14 @@ export async function listen(server: Server): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-export function toolResults({ messages = [] }: ModelRequest): ToolResult[] {
+export function toolResults({ messages = [], contents }: ModelRequest): ToolResult[] {
+  if (contents) {
+    const responses = contents.flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse ?? []));
+    return responses.map(({ response: { output, error } }) => ({
+      text: output ?? error ?? "",
+      isError: !!error,
+    }));
+  }
   const text = (content?: Content) =>
     typeof content === "string" ? content : (content ?? []).map((block) => block.text ?? "").join("\n");
   return messages.flatMap(({ role, content }) => {
@@ -67,30 +79,31 @@ export function toolResults({ messages = [] }: ModelRequest): ToolResult[] {
   });
 }
 
-function anthropic(response: ServerResponse, id: string, call?: ToolCall) {
+function anthropic(response: ServerResponse, id: string, calls: ToolCall[]) {
   const send = (type: string, fields = {}) =>
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
   const usage = { input_tokens: 100, output_tokens: 10 };
-  const [content_block, delta] = call
-    ? [
-        { type: "tool_use", id, name: call.name, input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
-      ]
-    : [
-        { type: "text", text: "" },
-        { type: "text_delta", text: LAST_WORDS },
-      ];
+  const blocks: object[][] = calls.map(({ name, input }, index) => [
+    { type: "tool_use", id: `${id}_${index}`, name, input: {} },
+    { type: "input_json_delta", partial_json: JSON.stringify(input) },
+  ]);
+  const words = [
+    { type: "text", text: "" },
+    { type: "text_delta", text: LAST_WORDS },
+  ];
   send("message_start", {
     message: { id: `msg_${id}`, type: "message", role: "assistant", model: "m", content: [], usage },
   });
-  send("content_block_start", { index: 0, content_block });
-  send("content_block_delta", { index: 0, delta });
-  send("content_block_stop", { index: 0 });
-  send("message_delta", { delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage });
+  for (const [index, [content_block, delta]] of (calls.length ? blocks : [words]).entries()) {
+    send("content_block_start", { index, content_block });
+    send("content_block_delta", { index, delta });
+    send("content_block_stop", { index });
+  }
+  send("message_delta", { delta: { stop_reason: calls.length ? "tool_use" : "end_turn" }, usage });
   send("message_stop");
 }
 
-function chat(response: ServerResponse, id: string, call?: ToolCall) {
+function chat(response: ServerResponse, id: string, [call]: ToolCall[]) {
   const send = (choice: object) =>
     response.write(`data: ${JSON.stringify({ id, model: "m", choices: [{ index: 0, ...choice }] })}\n\n`);
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
@@ -100,4 +113,10 @@ function chat(response: ServerResponse, id: string, call?: ToolCall) {
   send({ delta: { role: "assistant", ...delta } });
   send({ delta: {}, finish_reason: call ? "tool_calls" : "stop" });
   response.write("data: [DONE]\n\n");
+}
+
+function gemini(response: ServerResponse, id: string, [call]: ToolCall[]) {
+  const part = call ? { functionCall: { id, name: call.name, args: call.input } } : { text: LAST_WORDS };
+  const candidate = { content: { role: "model", parts: [part] }, finishReason: "STOP" };
+  response.write(`data: ${JSON.stringify({ candidates: [candidate] })}\n\n`);
 }

@@ -19,7 +19,7 @@ async function servePage(): Promise<string> {
 test("OpenCode", async (t) => {
   const home = await project.homeWith("opencode");
   const mock = await startMock([
-    bash(project.build(6000, 1000, 3)),
+    bash(project.LONG_FAILURE),
     (earlier) => bash(project.showCommand(earlier)),
     { name: "read", input: { filePath } },
     { name: "read", input: { filePath, offset: 2, limit: 900 } },
@@ -28,16 +28,17 @@ test("OpenCode", async (t) => {
     { name: "webfetch", input: { url: await servePage(), format: "html" } },
     { name: "glob", input: { pattern: "**/*.sql" } },
     bash(project.DENIED_COMMAND),
+    { name: "read", input: { filePath } },
   ]);
   const config = {
     permission: { bash: { "*": "allow", "touch *": "deny" } },
     mcp: { demo: { type: "local", command: ["node", project.mcpServer(home)] } },
   };
   await takeTurn(home, opencode(home, mock.url, config));
-  const [failure, shown, read, range, hits, mcp, page, files, denied] = mock.results();
+  const [failure, shown, read, range, hits, mcp, page, files, denied, again] = mock.results();
 
   await t.test("a long failure arrives small, with its status and the error that the host cut", () =>
-    project.assertSmallWithError(failure, /exit status 3; 6000 lines/),
+    project.assertLongFailure(failure, /exit status 3/),
   );
   await t.test("`headroom show` comes back whole", () => project.assertWholeLog(shown, 150));
   await t.test("a large read keeps its line numbers and footer", () => {
@@ -46,6 +47,9 @@ test("OpenCode", async (t) => {
     )?.[1];
     project.assertTrueLineNumbers(body?.split("\n") ?? [], /^(\d+): /);
   });
+  await t.test("it has what was asked about, and is whole the second time", () =>
+    project.assertFocused(read, again, /offset and limit/),
+  );
   await t.test("a chosen range is whole", () => assert.equal(range?.text.match(/^\d+: /gm)?.length, 900));
   await t.test("every hit is kept", () => assert.equal(hits?.text.match(/adjust_\d+/g)?.length, 100));
   await t.test("an MCP result is shrunk", () => project.assertSmallWithError(mcp));
@@ -63,4 +67,16 @@ test("OpenCode keeps a result when a project's binary fails", async () => {
   await takeTurn(home, opencode(home, mock.url));
   project.assertWholeLog(mock.results()[0], 299);
   await home.run("grep", "-q", "Compiling", `${home.folder}/requests`);
+});
+
+test("OpenCode's code mode gets the results that its script parses", async () => {
+  const home = await project.homeWith("opencode");
+  const rows = JSON.stringify(Array.from({ length: 3000 }, (_, id) => ({ id, state: "ready" })));
+  const code = `const rows = await tools.demo.log({ text: ${JSON.stringify(rows)} });
+    return "rows: " + (typeof rows === "string" ? JSON.parse(rows) : rows).length;`;
+  const mock = await startMock([{ name: "execute", input: { code } }]);
+  home.env.OPENCODE_EXPERIMENTAL_CODE_MODE = "1";
+  const mcp = { demo: { type: "local", command: ["node", project.mcpServer(home)] } };
+  await takeTurn(home, opencode(home, mock.url, { mcp }));
+  assert.match(mock.results()[0]?.text ?? "", /rows: 3000/);
 });

@@ -14,25 +14,29 @@ test("Pi", async (t) => {
   const home = await project.homeWith("pi");
   home.write(".pi/agent/extensions/gate.ts", GATE);
   const mock = await startMock([
-    bash(project.build(6000, 1000, 3)),
+    bash(project.LONG_FAILURE),
     (earlier) => bash(project.showCommand(earlier)),
     { name: "read", input: { path } },
     { name: "read", input: { path, offset: 1, limit: 900 } },
     { name: "grep", input: { pattern: "pub fn" } },
     bash("find src -name '*.sql'"),
     bash(project.DENIED_COMMAND),
+    { name: "read", input: { path } },
   ]);
   const launch = pi(home, mock.url);
   await takeTurn(home, launch);
-  const [failure, shown, read, range, hits, files, denied] = mock.results();
+  const [failure, shown, read, range, hits, files, denied, again] = mock.results();
 
   await t.test("a long failure arrives small, with its status and the error that the host cut", () => {
-    project.assertSmallWithError(failure, /\n\nCommand exited with code 3$/);
+    project.assertLongFailure(failure, /\n\nCommand exited with code 3$/);
     assert.ok(failure?.isError);
   });
   await t.test("`headroom show` comes back whole", () => project.assertWholeLog(shown, 150));
   await t.test("a large read keeps its line numbers", () =>
     project.assertTrueLineNumbers(read?.text.trimEnd().split("\n") ?? []),
+  );
+  await t.test("it has what was asked about, and is whole the second time", () =>
+    project.assertFocused(read, again, /offset and limit/),
   );
   await t.test("a chosen range is whole", () =>
     assert.ok(range?.text.startsWith(project.SOURCE.slice(0, 900).join("\n"))),

@@ -40,20 +40,22 @@ const bash = (command: string, name = "bash") => ({ name, input: { command, desc
 const failures = (count: number) =>
   Array.from({ length: count }, (_, index) => bash(project.build(300 + index, 200, 3)));
 
-test("OpenCode shows toasts, the sidebar and /headroom-stats", async (t) => {
-  const home = await project.homeWith("opencode");
-  // The pause keeps the first toast on the screen before the summary replaces it.
-  const mock = await startMock([...failures(5), bash("sleep 3")]);
-  const terminal = await openTerminal(home, opencode(home, mock.url).command);
-  t.after(terminal.close);
-  await terminal.see(/Ask anything/);
-  await terminal.enter("go");
-  await terminal.see(/So far: ~[\d,]+ tokens saved/);
-  await terminal.see(/This session: ~[\d,]+ tokens saved/);
-  await terminal.see(/Headroom.*~[\d,]+ tokens saved.* 5 compressions.* ms, \w+ overhead.*×5: [\d.]+ ms/s);
-  await terminal.enter("/headroom-stats");
-  await terminal.see(/Headroom stats +esc.*5 compressions/s);
-});
+for (const name of ["opencode", "kilo"]) {
+  test(`${name} shows toasts, the sidebar and /headroom-stats`, async (t) => {
+    const home = await project.homeWith(name);
+    // The pause keeps the first toast on the screen before the summary replaces it.
+    const mock = await startMock([...failures(5), bash("sleep 3")]);
+    const terminal = await openTerminal(home, opencode(home, mock.url, {}, name).command);
+    t.after(terminal.close);
+    await terminal.see(/Ask anything/);
+    await terminal.enter("go");
+    await terminal.see(/So far: ~[\d,]+ tokens saved/);
+    await terminal.see(/This session: ~[\d,]+ tokens saved/);
+    await terminal.see(/Headroom.*~[\d,]+ tokens saved.* 5 compressions.* ms, \w+ overhead.*×5: [\d.]+ ms/s);
+    await terminal.enter("/headroom-stats");
+    await terminal.see(/Headroom stats +esc.*5 compressions/s);
+  });
+}
 
 test("Pi shows a footer, entries that persist, and /headroom", async (t) => {
   const home = await project.homeWith("pi");

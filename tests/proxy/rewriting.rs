@@ -84,6 +84,113 @@ fn output_that_a_codex_script_prints_as_json_is_shrunk_in_place() {
 }
 
 #[test]
+fn a_result_that_the_models_script_parses_passes_whole() {
+    let log = Value::from(build_log("caller"));
+    for (api, caller, is_shrunk) in [
+        (Api::Messages, json!({"type": "code_execution_20250825", "tool_id": "s"}), false),
+        (Api::Messages, json!({"type": "direct"}), true),
+        (Api::Responses, json!({"type": "program", "caller_id": "p"}), false),
+        (Api::Responses, json!({"type": "direct"}), true),
+    ] {
+        let turn =
+            turn(api, 1, log.clone()).replacen(r#""name":"#, &format!(r#""caller":{caller},"name":"#), 1);
+        assert_eq!(shrunk(api, &[turn]).is_some(), is_shrunk, "{caller}");
+    }
+}
+
+#[test]
+fn the_shell_tools_of_responses_are_shrunk_and_judged_by_their_commands() {
+    let log = build_log("shell");
+    let is_short = |text: &Value| text.as_str().is_some_and(|text| text.contains(ERROR) && text.len() < 1000);
+    let shell = |commands: Value, environment: &str| {
+        let call = json!({"type": "shell_call", "call_id": "c", "action": {"commands": commands}, "environment": {"type": environment}});
+        let output = json!([{"stdout": log, "stderr": log, "outcome": {"type": "exit", "exit_code": 3}}]);
+        let output = json!({"type": "shell_call_output", "call_id": "c", "output": output});
+        shrunk(Api::Responses, &[format!("{call},{output}")])
+    };
+    let output = shell(json!(["make"]), "local").unwrap()[0].take();
+    assert!(is_short(&output["stdout"]) && is_short(&output["stderr"]), "{output}");
+    assert!(
+        output["stdout"].as_str().unwrap().contains("exit status 3") && output["outcome"]["exit_code"] == 3
+    );
+    assert_eq!(shell(json!(["make", "cat .env"]), "local"), None);
+    assert_eq!(shell(json!(["make"]), "container_reference"), None);
+
+    let local = |command: &str, output: &str| {
+        let call = json!({"type": "local_shell_call", "id": "l", "call_id": "c", "action": {"command": ["sh", "-c", command]}});
+        shrunk(
+            Api::Responses,
+            &[format!("{call},{}", json!({"type": "local_shell_call_output", "id": "c", "output": output}))],
+        )
+    };
+    assert!(is_short(&local("make", &log).unwrap()) && local("env", &log).is_none());
+    let wrapped =
+        local("make", &format!(r#"{{"output":{},"metadata":{{"exit_code":3}}}}"#, json!(log))).unwrap();
+    assert!(is_short(&serde_json::from_str::<Value>(wrapped.as_str().unwrap()).unwrap()["output"]));
+}
+
+#[test]
+fn a_failed_status_is_an_error() {
+    for (api, key) in [(Api::Messages, r#""tool_use_id":"#), (Api::Responses, r#""output":"#)] {
+        let hits: String = (0..300).map(|line| format!("src/deep/folder/name.rs:{line}:a hit\n")).collect();
+        let search = turn_of(api, "c", "grep", &json!({}), &hits.into());
+        let complaint = search.replace(key, &format!(r#""status":"failed",{key}"#));
+        assert!(shrunk(api, &[search]).is_some() && shrunk(api, &[complaint]).is_none());
+    }
+}
+
+#[test]
+fn output_that_comes_through_wait_is_judged_by_its_script() {
+    let (api, log) = (Api::Responses, Value::from(build_log("wait")));
+    for (command, is_shrunk) in [("make", true), ("cat .env", false)] {
+        let script = json!(format!("text(await tools.exec_command({{cmd: '{command}'}}))"));
+        let running =
+            json!([{"type": "input_text", "text": "Script running with cell ID 4\nWall time 10 seconds\n"}]);
+        let turns = [
+            turn_of(api, "a", "exec", &script, &running),
+            turn_of(api, "b", "wait", &json!({"cell_id": "4"}), &log),
+        ];
+        assert_eq!(shrunk(api, &turns).is_some(), is_shrunk);
+    }
+}
+
+#[test]
+#[ignore = "the outline takes no focus yet"]
+fn a_read_depends_on_what_came_before_it_and_on_nothing_after() {
+    let body = |index| {
+        (0..8).map(|step| format!("    total += rate({index}, {step}) * {index}\n")).collect::<String>()
+    };
+    let name = |index| {
+        [(70, "settle_refund"), (130, "close_books")]
+            .iter()
+            .find(|(at, _)| *at == index)
+            .map_or("adjust", |named| named.1)
+    };
+    let file = Value::from(
+        (0..200)
+            .map(|index| format!("def {}_{index}(total):\n{}\n", name(index), body(index)))
+            .collect::<String>(),
+    );
+    for (api, _) in APIS {
+        let asked = |text| json!({"role": "user", "content": text}).to_string();
+        let read = |id| turn_of(api, id, "Read", &json!({"file_path": "ledger.py"}), &file);
+        for (question, wanted, other) in [("Why is the refund short?", 70, 130), ("Close the books", 130, 70)]
+        {
+            let mut turns = vec![asked(question), read("a")];
+            let text = shrunk(api, &turns).unwrap().as_str().unwrap().to_owned();
+            assert!(text.contains(&body(wanted)) && !text.contains(&body(other)), "{text}");
+
+            let first = rewrite(api, &request(api, &turns)).unwrap();
+            turns.extend([asked("Now settle_refund and close_books"), read("b")]);
+            let restarted = Rewriter::new(Settings::default());
+            let second = restarted.rewrite(api, request(api, &turns).as_bytes(), true).body.unwrap();
+            assert!(second.starts_with(first.strip_suffix("]}").unwrap().as_bytes()));
+            assert_eq!(shrunk(api, &turns).unwrap(), file, "a repeated read is whole");
+        }
+    }
+}
+
+#[test]
 fn the_call_decides_even_when_its_id_is_used_again() {
     let log = Value::from(build_log("call"));
     for (api, _) in APIS {

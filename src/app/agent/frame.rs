@@ -1,66 +1,13 @@
 //! Tells a tool's output from the lines that its host puts around it, which are never changed.
 
-use super::tool::Role;
+use super::conversation::start_of;
+use super::descriptor::{Dialect, Role, Shape};
+use super::hosts::dialects;
+use crate::Format;
 
-/// A line of a host, as its start and its end.
-type Shape = (&'static str, &'static str);
-
-const STATUS_LINES: &[&str] =
-    &["Exit code: ", "Exit code ", "Exit Code: ", "Process exited with code ", "Command exited with code "];
-const HEADERS: &[Shape] = &[
-    ("Chunk ID: ", ""),
-    ("Wall time", ""),
-    ("Process running with session ID ", ""),
-    ("Original token count: ", ""),
-    ("Total output lines: ", ""),
-    ("Script completed", ""),
-    ("Script failed", ""),
-    ("Output:", "Output:"),
-    ("Command timed out after ", ""),
-    ("[… earlier output omitted", "]"),
-];
-/// The only header of a read. A file's own first line must not be taken for one: that would shift its numbers.
-const READ_HEADERS: &[Shape] =
-    &[("<path>", "</path>"), ("<type>", "</type>"), ("<content>", "<content>"), ("<entries>", "<entries>")];
-/// At either end, these say which part of a saved output is shown.
-const CUT_NOTICES: &[Shape] = &[
-    ("...", " truncated..."),
-    ("Warning: truncated output", ""),
-    ("Full output saved to: ", ""),
-    ("[Full output: ", "]"),
-    ("The tool call succeeded but the output was truncated.", ""),
-    ("Use Grep to search the full content", ""),
-    ("Use the Task tool to have explore agent", ""),
-    ("[Showing ", "]"),
-];
-const SEARCH_HEADERS: &[Shape] = &[("Found ", "")];
-const FOOTERS: &[Shape] = &[
-    ("Command timed out after ", ""),
-    ("Command aborted", ""),
-    ("Command terminated ", ""),
-    ("Command did not complete ", ""),
-    ("Command running in background ", ""),
-    ("Command was moved to the background ", ""),
-    ("Command was manually backgrounded ", ""),
-    ("Shell cwd was reset to ", ""),
-    ("</content>", "</content>"),
-    ("</entries>", "</entries>"),
-    ("(End of file", ")"),
-    ("(Showing ", ")"),
-    ("(Output capped at ", ")"),
-    ("(Results ", ")"),
-    ("[", " to continue.]"),
-    ("[", " limit reached]"),
-    ("[", " refine pattern]"),
-    ("[", " for more]"),
-    ("[", " to see full lines]"),
-];
-/// Blocks that a host appends, each of any number of lines.
-const FOOTER_BLOCKS: &[Shape] = &[
-    ("<system-reminder>", "</system-reminder>"),
-    ("<shell_metadata>", "</shell_metadata>"),
-    ("<bash_metadata>", "</bash_metadata>"),
-];
+/// The count above the hits or the files that a search found, in most hosts.
+const COUNT: Shape = ("Found ", "\n");
+const MAX_OPENING_BYTES: usize = 1000;
 /// More lines than this at either end are output that only looks like a host's.
 const MAX_FRAME_PARTS: usize = 10;
 
@@ -83,6 +30,14 @@ impl<'a> Frame<'a> {
         self.header.lines().chain(self.footer.lines()).find_map(exit_status)
     }
 
+    /// What the header says that the body is.
+    pub fn format(&self) -> Option<Format> {
+        let counted = self.header.strip_prefix(COUNT.0).and_then(|count| count.split(' ').nth(1));
+        let lists_files =
+            counted.is_some_and(|noun| noun.starts_with("file")) || self.header.ends_with("<entries>\n");
+        lists_files.then_some(Format::List)
+    }
+
     /// The text with another body.
     pub fn around(&self, body: &str) -> String {
         let body = if self.footer.is_empty() { body } else { body.trim_end_matches('\n') };
@@ -93,36 +48,47 @@ impl<'a> Frame<'a> {
     /// The text with a body that stands for the whole output, of which the notices of a cut are untrue.
     pub fn around_whole(&self, body: &str) -> String {
         let uncut = |part: &str| -> String {
-            let kept: String =
-                part.split_inclusive('\n').filter(|line| !is_among(CUT_NOTICES, line)).collect();
+            let kept: String = part
+                .split_inclusive('\n')
+                .filter(|line| !is_among(|dialect| dialect.cut_notices, line))
+                .collect();
             if kept.trim().is_empty() { String::new() } else { kept }
         };
         Frame { header: &uncut(self.header), body, footer: &uncut(self.footer) }.around(body)
     }
 }
 
+fn shapes(list: fn(&Dialect) -> &'static [Shape]) -> impl Iterator<Item = &'static Shape> {
+    dialects().flat_map(list)
+}
+
+fn is_among(list: fn(&Dialect) -> &'static [Shape], line: &str) -> bool {
+    shapes(list).any(|(start, end)| line.starts_with(start) && line.trim_end().ends_with(end))
+}
+
 fn exit_status(line: &str) -> Option<i32> {
-    STATUS_LINES.iter().find_map(|start| line.strip_prefix(start)?.trim_end().parse().ok())
+    shapes(|dialect| dialect.statuses).find_map(|(start, end)| {
+        let (before, status) = line.trim_end().rsplit_once(start)?;
+        let is_hosts = before.is_empty() || is_among(|dialect| dialect.footers, line);
+        status.strip_suffix(end)?.parse().ok().filter(|_| is_hosts)
+    })
 }
 
 fn fits_either_end(line: &str) -> bool {
-    is_among(CUT_NOTICES, line) || exit_status(line).is_some()
-}
-
-fn is_among(shapes: &[Shape], line: &str) -> bool {
-    shapes.iter().any(|(start, end)| line.starts_with(start) && line.trim_end().ends_with(end))
+    is_among(|dialect| dialect.cut_notices, line) || exit_status(line).is_some()
 }
 
 fn header_bytes(text: &str, role: Role) -> usize {
-    let (mut header_bytes, mut read_bytes) = (0, 0);
-    for line in text.split_inclusive('\n').take(MAX_FRAME_PARTS) {
+    let count = matches!(role, Role::Search | Role::List).then_some(&COUNT);
+    let opening_bytes = shapes(|dialect| dialect.openings).chain(count).find_map(|(start, end)| {
+        let rest = start_of(text.strip_prefix(start)?, MAX_OPENING_BYTES);
+        Some(start.len() + rest.find(end)? + end.len())
+    });
+    let mut header_bytes = opening_bytes.unwrap_or(0);
+    let mut read_bytes = header_bytes;
+    for line in text[header_bytes..].split_inclusive('\n').take(MAX_FRAME_PARTS) {
         read_bytes += line.len();
-        let is_header = match role {
-            Role::Read => text.starts_with("<path>") && is_among(READ_HEADERS, line),
-            Role::Search => is_among(SEARCH_HEADERS, line),
-            _ => is_among(HEADERS, line) || fits_either_end(line),
-        };
-        if is_header {
+        if role != Role::Read && (is_among(|dialect| dialect.headers, line) || fits_either_end(line)) {
             header_bytes = read_bytes;
         } else if line != "\n" {
             break;
@@ -137,10 +103,12 @@ fn body_bytes(text: &str) -> usize {
         let trimmed = body.trim_end_matches('\n');
         let line_start = trimmed.rfind('\n').map_or(0, |newline| newline + 1);
         let line = &trimmed[line_start..];
-        let block = FOOTER_BLOCKS.iter().find(|(_, end)| line.ends_with(end));
+        let block = shapes(|dialect| dialect.footer_blocks).find(|(_, end)| line.ends_with(end));
         let start = match block {
             Some((start, _)) => trimmed.rfind(start),
-            None => (is_among(FOOTERS, line) || fits_either_end(line)).then_some(line_start),
+            None => {
+                (is_among(|dialect| dialect.footers, line) || fits_either_end(line)).then_some(line_start)
+            }
         };
         let Some(start) = start else { break };
         body = text[..start].trim_end_matches('\n');

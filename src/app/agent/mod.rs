@@ -1,10 +1,19 @@
 //! Agents' tool results: the rules for them, which hooks and the proxy share, and the adapters that
 //! bring them here from each host.
+//!
+//! ```text
+//! hook ─> result ─> focus ─> tool ─┬─> hosts ─> descriptor ─> conversation
+//!              └──> frame ─────────┘     ↑
+//!                                      setup
+//! ```
 
-mod dropped;
+pub mod conversation;
+mod descriptor;
+mod focus;
 mod frame;
 pub mod hook;
+pub mod hosts;
 pub mod result;
-mod saved;
+mod script;
 pub mod setup;
 mod tool;

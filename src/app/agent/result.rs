@@ -1,96 +1,98 @@
 //! The rules for a tool's result, for hooks and the proxy alike.
 //!
-//! What comes out depends only on the call, the text and the settings, and is left alone if it
-//! comes in again.
+//! What comes out depends only on the call, its output, what came before them and the settings. It is left
+//! alone if it comes in again.
 
-use super::dropped;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+
+use super::conversation::{Call, History, Output, Saved, start_of};
+use super::descriptor::{Dialect, Host, Role};
+use super::focus;
 use super::frame::Frame;
-pub use super::tool::Call;
-use super::tool::Role;
+use super::hosts::dialects;
+use super::tool::Tool;
 use crate::app::config::Settings;
-use crate::app::job::{self, Origin, Outcome};
-use crate::{Format, Options, estimate_tokens, is_marker};
+use crate::app::job::{self, Job, Origin, Outcome};
+use crate::engine::recognise;
+use crate::{Format, estimate_tokens, is_marker};
 
-/// How results start that are a host's own words: a refusal, or a preview of saved output.
-const HOST_MESSAGES: &[&str] = &[
-    "<tool_use_error>",
-    "<persisted-output>",
-    "Permission to use ",
-    "Permission for this ",
-    "The user doesn't want ",
-    "The user rejected ",
-    "The user has specified a rule ",
-];
 /// Our last marker is looked for among this many last lines, since a host may add some that we do not know.
 const MARKER_SEARCH_LINES: usize = 8;
-/// How much of a file decides whether it is a log.
-const SAMPLE_BYTES: usize = 16 * 1024;
-
-/// The result as the model should get it, or `None` to leave it as it is.
-pub fn shrink(
-    call: &Call,
-    text: &str,
-    is_error: bool,
-    settings: &Settings,
-    origin: Origin,
-) -> Option<(String, Outcome)> {
-    Treatment::of(call, settings)?.shrink(text, is_error, None, origin)
-}
+const CHUNK_BYTES: u64 = 256 * 1024;
 
 /// How the results of one call are shrunk.
-pub(super) struct Treatment {
-    pub role: Role,
-    pub settings: Settings,
-    /// For the ledger: the command's label, or the tool's name.
-    pub label: String,
+pub struct Treatment {
+    tool: Tool,
+    settings: Settings,
+    /// The call reads files that a recent one has read.
+    is_repeat: bool,
 }
 
 impl Treatment {
     /// `None` if its results must stay as they are.
-    pub fn of(call: &Call, settings: &Settings) -> Option<Self> {
-        let (role, class, agents) = (call.role(), call.class(), &settings.agents);
-        if role == Role::Dialogue
-            || class.passes_whole()
-            || call.names_secret_file()
-            || (role == Role::Read && call.names_range())
-            || agents.exclude.iter().any(|name| call.is_named(name))
-        {
+    pub fn of(call: &Call, history: &History, host: Option<&Host>, settings: &Settings) -> Option<Self> {
+        let dialect: Option<&Dialect> = host.map(|host| host.dialect);
+        let tool = Tool::of(call, history, dialect);
+        // Hosts differ in case alone (`Read`, `read`), and one config serves them all.
+        let is_named = |name: &String| call.tool.eq_ignore_ascii_case(name);
+        if tool.passes_whole || settings.agents.exclude.iter().any(is_named) {
             return None;
         }
         let mut settings = settings.clone();
-        if let Some((_, limit)) = agents.limits.iter().find(|(name, _)| call.is_named(name)) {
+        if let Some((_, limit)) = settings.agents.limits.iter().find(|(name, _)| is_named(name)) {
             settings.options.max_lines = Some(limit.0);
         }
-        let is_labelled = role == Role::Shell && !class.label.is_empty();
-        let label = if is_labelled { class.label } else { format!("({})", call.tool.to_lowercase()) };
-        Some(Self { role, settings, label })
+        settings.options.focus = focus::of(call, history);
+        let reads_the_same = |earlier: &Call| {
+            let earlier = Tool::of(earlier, &History::default(), dialect);
+            earlier.files == tool.files && !earlier.passes_whole
+        };
+        let is_repeat = !tool.files.is_empty() && history.calls.iter().any(|(call, _)| reads_the_same(call));
+        Some(Self { tool, settings, is_repeat })
     }
 
-    /// `exit_status` is for a host that does not write it in the text.
-    pub fn shrink(
-        mut self,
-        text: &str,
-        is_error: bool,
+    /// The result as the model should get it, or `None` to leave it as it is.
+    pub fn shrink(&self, output: &Output, origin: Origin) -> Option<(String, Outcome)> {
+        let frame = Frame::of(&output.text, self.tool.role);
+        if ends_in_last_marker(frame.body) {
+            return None;
+        }
+        let origin = Origin { command: Some(&self.tool.label), ..origin };
+        let exit_status = output.exit_status.or(frame.exit_status());
+        (output.saved.as_ref())
+            .and_then(|saved| self.shrink_saved(saved, &frame, exit_status, origin))
+            .or_else(|| self.shrink_shown(output, &frame, exit_status, origin))
+    }
+
+    fn shrink_shown(
+        &self,
+        output: &Output,
+        frame: &Frame,
         exit_status: Option<i32>,
         origin: Origin,
     ) -> Option<(String, Outcome)> {
-        let is_complaint = is_error && matches!(self.role, Role::Read | Role::Search | Role::List);
-        if text.len() < self.settings.options.threshold_bytes
-            || is_complaint
-            || HOST_MESSAGES.iter().any(|start| text.starts_with(start))
-        {
+        let is_complaint =
+            output.is_error && matches!(self.tool.role, Role::Read | Role::Search | Role::List);
+        let is_message =
+            dialects().flat_map(|dialect| dialect.messages).any(|start| output.text.starts_with(start));
+        if output.text.len() < self.settings.options.threshold_bytes || is_complaint || is_message {
             return None;
         }
-        let frame = Frame::of(text, self.role);
-        if is_own_output(frame.body) {
-            return None;
-        }
-        self.settings.options.format = self.format(&frame);
-        let origin = Origin { command: origin.command.or(Some(&self.label)), ..origin };
-        let exit_status = exit_status.or(frame.exit_status());
-        let (body, outcome) = job::shrink(frame.body.as_bytes(), exit_status, &self.settings, origin);
-        let mut body = String::from_utf8_lossy(&body).into_owned();
-        match dropped::notice(&frame) {
+        let (settings, hint) = self.plan(frame, frame.body.as_bytes(), true)?;
+        let shown = output.max_shown_bytes.filter(|&bytes| bytes < frame.body.len());
+        let tokens_before = shown.map(|bytes| tokens(start_of(frame.body, bytes)));
+        let origin = Origin { tokens_before, ..origin };
+        let (body, outcome) = match &output.middle {
+            None => job::shrink(frame.body.as_bytes(), exit_status, &settings, origin),
+            Some(middle) => {
+                let (start, end) =
+                    frame.body.as_bytes().split_at_checked(middle.at.checked_sub(frame.header.len())?)?;
+                stream(start.chain(&middle.file).chain(end), exit_status, &settings, origin).ok()?
+            }
+        };
+        let mut body = with_hint(&body, &outcome, hint);
+        match dialects().find_map(|dialect| (dialect.loss_notice)(frame.header, frame.body)) {
             Some(notice) => body = format!("{}\n{notice}", body.trim_end_matches('\n')),
             None if !outcome.report.changed => return None,
             None => {}
@@ -98,30 +100,133 @@ impl Treatment {
         Some((frame.around(&body), outcome))
     }
 
-    fn format(&self, frame: &Frame) -> Option<Format> {
-        match self.role {
-            Role::Read if frame.header.contains("<entries>") => Some(Format::List),
-            Role::Read => Some(file_format(frame.body, &self.settings.options)),
-            Role::Search if frame.header.contains(" file") => Some(Format::List),
-            Role::Search => Some(Format::Search),
-            Role::List => Some(Format::List),
-            Role::Shell | Role::Dialogue | Role::Other => None,
+    /// Summarizes all of an output that the host cut, so that what it dropped comes back.
+    fn shrink_saved(
+        &self,
+        Saved { file, path }: &Saved,
+        frame: &Frame,
+        exit_status: Option<i32>,
+        origin: Origin,
+    ) -> Option<(String, Outcome)> {
+        let shows_end =
+            dialects().filter_map(|dialect| dialect.end_notice).any(|start| frame.header.starts_with(start));
+        if shows_end && !ends_with(file, frame.body).ok()? {
+            return None;
         }
+        let mut start = Vec::new();
+        file.take(CHUNK_BYTES).read_to_end(&mut start).ok()?;
+        let (settings, hint) = self.plan(frame, &start, false)?;
+        let origin = Origin { tokens_before: Some(tokens(frame.body)), ..origin };
+        let (body, outcome) = stream(start.chain(file), exit_status, &settings, origin).ok()?;
+        let mut body = with_hint(&body, &outcome, hint);
+        if let Some(path) = path.as_ref().filter(|_| outcome.omits && outcome.id.is_none()) {
+            body += &format!("[… all of it is in {}]\n", path.display());
+        }
+        Some((frame.around_whole(&body), outcome))
+    }
+
+    /// The settings for a body that starts with `sample`, and what to say above it if it is a file and gets
+    /// cut. `None` if it stays as it is. `is_shown` says that the host itself would show this body.
+    fn plan(&self, frame: &Frame, sample: &[u8], is_shown: bool) -> Option<(Settings, Option<String>)> {
+        let Self { tool, settings: Settings { options, .. }, .. } = self;
+        let is_file = (tool.role == Role::Read || !tool.files.is_empty()) && frame.format().is_none();
+        let recognised = || recognise(sample, false);
+        let format = match tool.role {
+            _ if is_file
+                && options.max_lines.is_none()
+                && estimate_tokens(sample) <= options.content_tokens =>
+            {
+                Some(Format::Code)
+            }
+            // A file may be read in order to edit it, so its lines are never put in another form.
+            _ if is_file => Some(recognised())
+                .filter(|format| matches!(format, Format::Log | Format::Text))
+                .or(Some(Format::Code)),
+            // The count that says what a saved search holds is within the file.
+            Role::Search if !is_shown && sample.starts_with(b"Found ") => None,
+            Role::Search => frame.format().or(Some(Format::Search)),
+            Role::Read | Role::List => Some(Format::List),
+            _ => None,
+        };
+        // We cannot tell instructions from other prose, and the model may have no way to ask for a part.
+        let is_needed_whole = matches!(tool.role, Role::Unknown | Role::Script)
+            && !options.has_limit()
+            && matches!(format.unwrap_or_else(recognised), Format::Code | Format::Text);
+        // A command may show a log again because it has grown.
+        let repeat_is_whole = is_shown && (tool.role != Role::Shell || format != Some(Format::Log));
+        if is_needed_whole || (self.is_repeat && is_file && repeat_is_whole) {
+            return None;
+        }
+        let mut settings = self.settings.clone();
+        settings.options.format = format;
+        let hint = Some(self.range_hint(repeat_is_whole)).filter(|_| is_file && make_room(&mut settings));
+        Some((settings, hint))
+    }
+
+    fn range_hint(&self, repeat_is_whole: bool) -> String {
+        let way = match self.tool.role {
+            Role::Shell => "sed -n FIRST,LASTp",
+            _ => self.tool.dialect.range_arguments,
+        };
+        let whole = if repeat_is_whole && !self.tool.files.is_empty() {
+            ", or repeat this call for all of it"
+        } else {
+            ""
+        };
+        format!("[… parts of this file are left out: read them with {way}{whole}]\n")
     }
 }
 
-/// A file may be read in order to edit it, so its lines are never put in another form, and one that
-/// fits stays whole whatever it looks like.
-fn file_format(text: &str, options: &Options) -> Format {
-    if options.max_lines.is_none() && estimate_tokens(text.as_bytes()) <= options.content_tokens {
-        return Format::Code;
+/// Takes a hint's line out of the hard limits, unless they are too tight to spare it.
+fn make_room(Settings { options, .. }: &mut Settings) -> bool {
+    const HINT_TOKENS: usize = 40;
+    let has_room = options.max_lines.is_none_or(|lines| lines >= 10)
+        && options.max_tokens.is_none_or(|tokens| tokens >= 10 * HINT_TOKENS);
+    if has_room {
+        options.max_lines = options.max_lines.map(|lines| lines - 1);
+        options.max_tokens = options.max_tokens.map(|tokens| tokens - HINT_TOKENS);
     }
-    let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
-    let kind = crate::shrink(sample, &Options::default()).1.kind;
-    [Format::Log, Format::Text].into_iter().find(|format| format.name() == kind).unwrap_or(Format::Code)
+    has_room
 }
 
-pub(super) fn is_own_output(text: &str) -> bool {
+fn with_hint(body: &[u8], outcome: &Outcome, hint: Option<String>) -> String {
+    hint.filter(|_| outcome.omits).unwrap_or_default() + &String::from_utf8_lossy(body)
+}
+
+fn stream(
+    mut input: impl Read,
+    exit_status: Option<i32>,
+    settings: &Settings,
+    origin: Origin,
+) -> io::Result<(Vec<u8>, Outcome)> {
+    let mut job = Job::new(settings, origin);
+    let (mut chunk, mut body) = (Vec::new(), Vec::new());
+    while input.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? > 0 {
+        job.push(&chunk, &mut body);
+        chunk.clear();
+    }
+    let mut outcome = job.finish(exit_status, &mut body);
+    outcome.report.tokens_in = origin.tokens_before.unwrap_or(outcome.report.tokens_in);
+    Ok((body, outcome))
+}
+
+fn tokens(text: &str) -> u64 {
+    estimate_tokens(text.as_bytes()) as u64
+}
+
+/// Compares the last few bytes, and rewinds.
+fn ends_with(mut file: &File, text: &str) -> io::Result<bool> {
+    const COMPARED_BYTES: usize = 200;
+    let text = text.trim_ascii_end().as_bytes();
+    let mut end = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(CHUNK_BYTES)))?;
+    file.take(CHUNK_BYTES).read_to_end(&mut end)?;
+    file.rewind()?;
+    let end = String::from_utf8_lossy(end.trim_ascii_end());
+    Ok(end.as_bytes().ends_with(&text[text.len().saturating_sub(COMPARED_BYTES)..]))
+}
+
+fn ends_in_last_marker(text: &str) -> bool {
     let is_last_marker = |line: &str| line.starts_with("[headroom") && is_marker(line.as_bytes());
     text.lines().rev().take(MARKER_SEARCH_LINES).any(is_last_marker)
 }

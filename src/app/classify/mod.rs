@@ -7,6 +7,7 @@
 mod invocation;
 mod launchers;
 mod ranges;
+mod reads;
 mod secrets;
 mod shell;
 mod tools;
@@ -14,6 +15,7 @@ mod usage;
 mod words;
 
 use self::invocation::Invocation;
+pub use self::reads::{disables_headroom, shown_files};
 pub use self::secrets::is_secret_file;
 pub use self::tools::usual_programs;
 

@@ -17,18 +17,39 @@ const SECRET_PATHS: &[&str] =
 /// `.env.example` is made to be shared.
 const SHARED_EXTENSIONS: &str = "example sample template dist pub";
 
-/// A program, and operands that together ask it for a secret.
+/// Programs, and arguments that together ask one of them for a secret. Each is a list of alternatives.
+#[rustfmt::skip]
 const SECRET_REQUESTS: &[(&str, &[&str])] = &[
-    ("gh", &["auth", "token"]),
-    ("kubectl", &["get", "secret"]),
-    ("kubectl", &["get", "secrets"]),
-    ("kubectl", &["config", "view"]),
-    ("aws", &["get-secret-value"]),
-    ("aws", &["export-credentials"]),
+    ("gh glab", &["auth", "token --show-token"]),
+    ("kubectl oc", &["config", "view"]),
+    ("kubectl oc", &["create", "token"]),
+    ("helm", &["get", "values manifest all"]),
+    ("docker podman", &["compose stack", "config convert"]),
+    ("docker-compose podman-compose", &["config convert"]),
+    ("terraform tofu terragrunt", &["output"]),
+    ("terraform tofu terragrunt", &["show", "-json"]),
+    ("terraform tofu terragrunt", &["state", "pull"]),
+    ("pulumi", &["--show-secrets"]),
+    ("sops age gpg gpg2", &["-d --decrypt decrypt --export-secret-keys"]),
+    ("ansible-vault", &["view decrypt"]),
+    ("aws", &["get-secret-value batch-get-secret-value export-credentials --with-decryption get-login-password \
+        get-session-token assume-role create-access-key get-authorization-token get-token"]),
     ("gcloud", &["secrets", "access"]),
-    ("gcloud", &["print-access-token"]),
-    ("vault", &["read"]),
-    ("vault", &["kv", "get"]),
+    ("gcloud", &["print-access-token print-identity-token"]),
+    ("az", &["get-access-token secret keys appsettings list-keys show-connection-string create-for-rbac"]),
+    ("vault bao", &["read unwrap login"]),
+    ("vault bao", &["kv token", "get create lookup"]),
+    ("heroku", &["config config:get auth:token pg:credentials:url redis:credentials"]),
+    ("netlify", &["env:list env:get"]),
+    ("railway", &["variables"]),
+    ("doppler infisical chamber", &["secrets export read env"]),
+    ("op bw", &["read get inject export list"]),
+    ("pass gopass", &[]),
+    ("security", &["find-generic-password find-internet-password dump-keychain"]),
+    ("secret-tool", &["lookup search"]),
+    ("git", &["credential", "fill"]),
+    ("rails", &["credentials:show"]),
+    ("direnv dotenvx", &["export dump get"]),
 ];
 
 /// Whether the name of `path` says that it holds keys, passwords or tokens.
@@ -54,10 +75,20 @@ pub fn prints_secrets(invocation: &Invocation) -> bool {
         "grep" | "egrep" | "rg" | "sed" | "awk" | "jq" | "yq" => names_secret_file(1),
         "git" => invocation.has_any("show diff") && names_secret_file(1),
         program if prints_files(program) => names_secret_file(0),
+        "kubectl" | "oc" if invocation.has_any("get extract") && invocation.operands().any(names_secrets) => {
+            true
+        }
         program => SECRET_REQUESTS
             .iter()
-            .any(|(tool, words)| *tool == program && words.iter().all(|word| invocation.has_any(word))),
+            .any(|(tools, words)| lists(tools, program) && words.iter().all(|word| invocation.has_any(word))),
     }
+}
+
+/// As in `secret/db`, `secrets.v1` and `configmaps,secrets`.
+fn names_secrets(resources: &str) -> bool {
+    resources
+        .split(',')
+        .any(|resource| lists("secret secrets", resource.split(['/', '.']).next().unwrap_or_default()))
 }
 
 /// The scripts whose output `invocation` passes on: on another machine, in a container or by `echo`.

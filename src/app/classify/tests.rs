@@ -154,6 +154,14 @@ fn secrets_are_recognised() {
         "gh auth token",
         "git show HEAD:.env",
         "cat /proc/1/environ",
+        "kubectl get secret/db -o yaml",
+        "kubectl -n prod get configmaps,secrets",
+        "sops -d prod.yaml",
+        "terraform output -json",
+        "heroku config -a shop",
+        "docker compose -f a.yml config",
+        "aws ssm get-parameter --name db --with-decryption",
+        "op read op://dev/db/password",
     ];
     let harmless = [
         "env A=1 make",
@@ -167,6 +175,10 @@ fn secrets_are_recognised() {
         "cat log > out.key",
         "cat src/env.rs",
         "echo env",
+        "kubectl get pods/secret-sync",
+        "terraform plan",
+        "heroku logs",
+        "docker compose build",
     ];
     check(|class| class.secret, &secret, &harmless);
 }

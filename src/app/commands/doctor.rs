@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::app::agent::setup::{self, Adapter, Host, Receipt, Scope};
+use crate::app::agent::hosts::{HOSTS, Host};
+use crate::app::agent::setup::{self, Adapter, Receipt, Scope};
 use crate::app::config::{self, Flags, Settings};
 use crate::app::folders;
 use crate::app::ledger::Ledger;
@@ -28,8 +29,8 @@ pub fn run(_: Args) -> Result<ExitCode> {
         ]),
         Err(mistake) => checks.push(("config", Err(mistake.into()))),
     }
-    for host in Host::ALL {
-        checks.extend(check_host(host).into_iter().map(|finding| (host.name(), finding)));
+    for host in HOSTS {
+        checks.extend(check_host(host).into_iter().map(|finding| (host.name, finding)));
     }
     for (name, finding) in &checks {
         match finding {
@@ -82,8 +83,8 @@ fn check_ledger(settings: &Settings) -> Result<String> {
     Ok(format!("{} is writable", folders::state()?.display()))
 }
 
-/// One finding for each place where the host's adapter is installed.
-fn check_host(host: Host) -> Vec<Result<String>> {
+/// One finding for each place where the host's adapter is installed, or one for a host that lacks it.
+fn check_host(host: &'static Host) -> Vec<Result<String>> {
     let mut adapters: Vec<_> =
         Adapter::new(host, Scope::User).into_iter().chain(Adapter::of_enclosing_project(host)).collect();
     adapters.dedup_by_key(|adapter| adapter.folder());
@@ -92,15 +93,15 @@ fn check_host(host: Host) -> Vec<Result<String>> {
         Some(receipt.and_then(|receipt| check_adapter(adapter, &receipt)))
     };
     let findings: Vec<_> = adapters.iter().filter_map(check).collect();
-    if findings.is_empty() {
-        return vec![Ok(format!("not installed; `headroom install {}` does that", host.name()))];
+    if findings.is_empty() && setup::is_present(host) {
+        return vec![Ok(format!("not installed; `headroom install {}` does that", host.name))];
     }
     findings
 }
 
 fn check_adapter(adapter: &Adapter, receipt: &Receipt) -> Result<String> {
     let folder = adapter.folder();
-    let mend = match (adapter.scope, adapter.host.name()) {
+    let mend = match (adapter.scope, adapter.host.name) {
         (Scope::User, host) => format!("run `headroom install {host}`"),
         (Scope::Project, host) => {
             format!("run `headroom install {host} --project` in the project's top folder")

@@ -1,29 +1,36 @@
 //! `headroom hook`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use crate::app::agent::hook;
+use crate::app::agent::hosts::Host;
+use crate::app::agent::hosts::claude_code::copies;
+use crate::app::config;
 use crate::app::unix::Stdout;
-
-/// Far above what any host lets a tool return.
-const MAX_REQUEST_MB: usize = 64;
 
 /// Answer an agent adapter: one JSON request on stdin, one reply on stdout
 ///
 /// The adapters that `headroom install` writes call this. It is not meant to be typed.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The agent whose own hook event is on stdin
+    #[arg(hide = true)]
+    host: Option<&'static Host>,
+    /// Copy the file that stdout is, for Claude Code's result of the script on stdin
+    #[arg(long, hide = true, conflicts_with = "host")]
+    copy_stdout: bool,
+}
 
-pub fn run(_: Args) -> Result<ExitCode> {
-    const USUAL_BYTES: usize = 128 * 1024;
-    let (mut request, max_bytes) = (Vec::with_capacity(USUAL_BYTES), MAX_REQUEST_MB * 1_000_000);
-    io::stdin().take(max_bytes as u64 + 1).read_to_end(&mut request).context("cannot read stdin")?;
-    ensure!(request.len() <= max_bytes, "the result is larger than {MAX_REQUEST_MB} MB");
-    let mut reply = serde_json::to_vec(&hook::answer(&request)?)?;
-    reply.push(b'\n');
-    Stdout.write_all(&reply)?;
+pub fn run(Args { host, copy_stdout }: Args) -> Result<ExitCode> {
+    if !copy_stdout {
+        let mut reply = hook::answer(host, io::stdin())?;
+        reply.push(b'\n');
+        Stdout.write_all(&reply)?;
+    } else if !config::is_disabled() {
+        copies::keep(&io::read_to_string(io::stdin())?)?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! server ─> exchange: guard ─> route ─> coding ─> rewrite ─> upstream ─> relay
 //!                                                 ├ results, shapes      └ events
-//!                                                 └ script, cache, counted
+//!                                                 └ printed, cache, counted
 //! ```
 //!
 //! One thread serves all sockets, and rewriting runs beside it. A request is held whole, within
@@ -20,13 +20,13 @@ mod exchange;
 mod guard;
 mod headers;
 mod monitor;
+mod printed;
 mod provider;
 mod relay;
 mod reply;
 mod results;
 mod rewrite;
 mod route;
-mod script;
 mod server;
 mod shapes;
 mod upstream;

@@ -1,16 +1,17 @@
 //! Replaces the text of tool results in a request body, and copies every other byte.
 //!
-//! A replacement depends only on the result, its call and the settings. The cache, the store and the
-//! ledger decide whether work is done again, never what comes of it.
+//! A replacement depends only on the result, its call, what came before that and the settings. The cache,
+//! the store and the ledger decide whether work is done again, never what comes of it.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::cache::{Cache, Edit, Entry};
 use super::counted::Counted;
-use super::results::{self, ToolResult};
-use super::{Api, script, shapes};
-use crate::app::agent::{self, result::Call};
+use super::results::{Conversation, ToolResult};
+use super::{Api, printed, shapes};
+use crate::app::agent::conversation::Output;
+use crate::app::agent::result::Treatment;
 use crate::app::config::Settings;
 use crate::app::job::{Interface, Origin, Outcome};
 use crate::app::store::Store;
@@ -53,10 +54,13 @@ impl Rewriter {
     pub fn rewrite(&self, api: Api, body: &[u8], reaches_model: bool) -> Rewritten {
         let mut rewritten = Rewritten::default();
         let body = str::from_utf8(body).unwrap_or_default();
-        let mut results = results::find(api, body).unwrap_or_default();
-        results.retain(|result| result.content.len() >= self.settings.options.threshold_bytes);
-        let entries: Vec<_> =
-            results.iter().map(|result| self.entry(result, reaches_model, &mut rewritten)).collect();
+        let conversation = Conversation::of(api, body);
+        let results: Vec<_> =
+            conversation.results.iter().filter(|result| self.is_long(result.content)).collect();
+        let entries: Vec<_> = results
+            .iter()
+            .map(|result| self.entry(&conversation, result, reaches_model, &mut rewritten))
+            .collect();
         let edits = results.iter().zip(&entries).flat_map(|(result, entry)| {
             entry.edits.iter().map(|(range, text)| (range_in(body, &result.content[range.clone()]), text))
         });
@@ -68,25 +72,42 @@ impl Rewriter {
         lock(&self.cache).used_bytes()
     }
 
-    fn entry(&self, result: &ToolResult, reaches_model: bool, sum: &mut Rewritten) -> Arc<Entry> {
-        let fingerprint = result.fingerprint(result.content);
+    fn is_long(&self, json: &str) -> bool {
+        json.len() >= self.settings.options.threshold_bytes
+    }
+
+    fn entry(
+        &self,
+        conversation: &Conversation,
+        result: &ToolResult,
+        reaches_model: bool,
+        sum: &mut Rewritten,
+    ) -> Arc<Entry> {
+        let fingerprint = conversation.cache_key(result);
         let cached = lock(&self.cache).get(fingerprint);
         let serves = |entry: &Arc<Entry>| (entry.is_counted || !reaches_model) && self.can_be_recalled(entry);
         cached.filter(serves).unwrap_or_else(|| {
-            let entry = Arc::new(self.new_entry(result, reaches_model, sum));
+            let entry = Arc::new(self.new_entry(conversation, result, reaches_model, sum));
             lock(&self.cache).insert(fingerprint, Arc::clone(&entry));
             entry
         })
     }
 
-    fn new_entry(&self, result: &ToolResult, reaches_model: bool, sum: &mut Rewritten) -> Entry {
+    fn new_entry(
+        &self,
+        conversation: &Conversation,
+        result: &ToolResult,
+        reaches_model: bool,
+        sum: &mut Rewritten,
+    ) -> Entry {
         let mut entry = Entry { is_counted: reaches_model, ..Entry::default() };
-        let texts = shapes::strings_in(result.content);
-        for json in texts.into_iter().filter(|json| json.len() >= self.settings.options.threshold_bytes) {
+        let (call, history) = (conversation.call(result), conversation.history(result));
+        for json in shapes::strings_in(result.content).into_iter().filter(|json| self.is_long(json)) {
             // Counted by its text, since a cache mark among the parts comes and goes.
-            let is_new = reaches_model && lock(&self.counted).claim(result.fingerprint(json));
+            let is_new = reaches_model && lock(&self.counted).claim(conversation.fingerprint(result, json));
             let settings = if is_new { &self.settings } else { &self.unrecorded };
-            entry.edits.extend(shrink(result, json, settings, |outcome| {
+            let Some(treatment) = Treatment::of(&call, &history, None, settings) else { continue };
+            entry.edits.extend(shrink(result, json, &call.tool, &treatment, |outcome| {
                 entry.ids.extend(outcome.id);
                 sum.warning = sum.warning.take().or(outcome.warning);
                 if is_new {
@@ -110,29 +131,29 @@ impl Rewriter {
 fn shrink(
     result: &ToolResult,
     json: &str,
-    settings: &Settings,
+    tool: &str,
+    treatment: &Treatment,
     mut report: impl FnMut(Outcome),
 ) -> Option<Edit> {
-    let (tool, arguments) = result.call.decoded();
-    let call = Call { tool, arguments: arguments.as_ref() };
-    let mut shrink_output = |output: &str| {
-        let origin = Origin::new(Interface::Proxy);
-        let (shrunk, outcome) = agent::result::shrink(&call, output, result.is_error, settings, origin)?;
+    let (is_error, exit_status) = (result.is_error, shapes::exit_status(result.content, json));
+    let mut shrink_output = |text| {
+        let output = Output { text, is_error, exit_status, ..Output::default() };
+        let (shrunk, outcome) = treatment.shrink(&output, Origin::new(Interface::Proxy))?;
         report(outcome);
         Some(shrunk)
     };
-    edit_string(result.content, json, |printed| {
-        let outputs = if result.call.is_script() { script::outputs(printed) } else { Vec::new() };
+    edit_string(result.content, json, |text| {
+        let outputs = printed::outputs(tool, &text);
         if outputs.is_empty() {
-            return shrink_output(printed);
+            return shrink_output(text);
         }
-        splice(printed, outputs.into_iter().filter_map(|json| edit_string(printed, json, &mut shrink_output)))
+        splice(&text, outputs.into_iter().filter_map(|json| edit_string(&text, json, &mut shrink_output)))
     })
 }
 
 /// Changes the text of `json`, a JSON string that is a slice of `whole`.
-fn edit_string(whole: &str, json: &str, change: impl FnOnce(&str) -> Option<String>) -> Option<Edit> {
-    let changed = change(&serde_json::from_str::<String>(json).ok()?)?;
+fn edit_string(whole: &str, json: &str, change: impl FnOnce(String) -> Option<String>) -> Option<Edit> {
+    let changed = change(serde_json::from_str(json).ok()?)?;
     Some((range_in(whole, json), serde_json::to_string(&changed).ok()?))
 }
 

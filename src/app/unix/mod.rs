@@ -5,6 +5,7 @@ mod command;
 mod files;
 mod input;
 mod limits;
+mod reopen;
 #[cfg(feature = "proxy")]
 mod resolver;
 mod signals;
@@ -20,6 +21,7 @@ pub use input::InterruptibleInput;
 #[cfg(feature = "proxy")]
 pub use limits::raise_open_file_limit;
 pub use limits::survive_file_size_limit;
+pub use reopen::reopen_stdout;
 #[cfg(feature = "proxy")]
 pub use resolver::use_built_in_resolver;
 pub use source::{Event, Source};

@@ -3,12 +3,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plugin_list;
-
 #[derive(Serialize, Deserialize)]
 pub struct Insertion {
     made_file: bool,
-    pub had_list: bool,
+    had_list: bool,
+    /// How many keys on the way to a list that was missing were there.
+    #[serde(default)]
+    had_keys: usize,
     /// Of the text that the install left.
     hash: String,
     /// The start and end of each run of new bytes, or `None` if bytes were taken away too.
@@ -16,7 +17,7 @@ pub struct Insertion {
 }
 
 impl Insertion {
-    pub fn between(before: Option<&str>, after: &str) -> Self {
+    pub fn between(before: Option<&str>, after: &str, had_keys: usize, all_keys: usize) -> Self {
         let mut old = before.unwrap_or_default().bytes().peekable();
         let mut added: Vec<(usize, usize)> = Vec::new();
         for (at, _) in after.bytes().enumerate().filter(|(_, byte)| old.next_if_eq(byte).is_none()) {
@@ -27,10 +28,16 @@ impl Insertion {
         }
         Self {
             made_file: before.is_none(),
-            had_list: before.is_some_and(plugin_list::is_in),
+            had_list: had_keys == all_keys,
+            had_keys,
             hash: hash(after),
             added: old.next().is_none().then_some(added),
         }
+    }
+
+    /// How many keys on the way to the list are the user's.
+    pub fn kept_keys(&self) -> usize {
+        if self.had_list { usize::MAX } else { self.had_keys }
     }
 
     /// What was there before, which may be no file. `None` if `text` has changed since the install.

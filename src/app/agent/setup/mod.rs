@@ -3,10 +3,9 @@
 //! A receipt in the adapter's folder marks its files as ours, and records what the install added.
 
 mod change;
-mod host;
 mod insertion;
-mod plugin_list;
 mod round_trip;
+mod settings_list;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,15 +16,19 @@ use serde::{Deserialize, Serialize};
 
 pub use self::change::Change;
 use self::change::read;
-pub use self::host::{Host, Scope};
 use self::insertion::Insertion;
 pub use self::round_trip::round_trip;
+use super::descriptor::{Entry, Host, PROGRAM};
 use crate::app::folders;
 
-const PROGRAM: &str = "headroom";
-const BINARY_DECLARATION: &str = "const BINARY = ";
-const SETTINGS_NAMES: [&str; 2] = ["tui.json", "tui.jsonc"];
 const RECEIPT_VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    User,
+    /// The current folder.
+    Project,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Receipt {
@@ -41,33 +44,35 @@ pub struct Receipt {
 
 /// One host's adapter in one place, installed or not.
 pub struct Adapter {
-    pub host: Host,
+    pub host: &'static Host,
     pub scope: Scope,
     config_folder: PathBuf,
 }
 
 impl Adapter {
-    pub fn new(host: Host, scope: Scope) -> Result<Self> {
-        Ok(Self { host, scope, config_folder: host.config_folder(scope)? })
+    pub fn new(host: &'static Host, scope: Scope) -> Result<Self> {
+        let config_folder = match scope {
+            Scope::User => (host.user_folder)()?,
+            Scope::Project => {
+                env::current_dir().context("cannot find the current folder")?.join(host.project_folder)
+            }
+        };
+        Ok(Self { host, scope, config_folder })
     }
 
     /// The nearest project adapter at or above the current folder. The home folder's is the user's own.
-    pub fn of_enclosing_project(host: Host) -> Option<Self> {
+    pub fn of_enclosing_project(host: &'static Host) -> Option<Self> {
         let (current, home) =
             (env::current_dir().ok()?, folders::home().ok().and_then(|home| home.canonicalize().ok()));
         let above =
             current.ancestors().take_while(|folder| *folder == current || Some(*folder) != home.as_deref());
         above
-            .map(|root| Self {
-                host,
-                scope: Scope::Project,
-                config_folder: root.join(host.folder_in_project()),
-            })
-            .find(|adapter| adapter.folder().exists())
+            .map(|root| Self { host, scope: Scope::Project, config_folder: root.join(host.project_folder) })
+            .find(|adapter| !matches!(adapter.receipt(), Ok(None)))
     }
 
     pub fn folder(&self) -> PathBuf {
-        self.config_folder.join(self.host.layout().folder)
+        self.receipt_path().parent().unwrap_or(&self.config_folder).to_owned()
     }
 
     /// `None` if it is not installed.
@@ -79,13 +84,21 @@ impl Adapter {
             .with_context(|| format!("{} is damaged; delete it and try again", path.display()))
     }
 
-    /// Stands in for a lost receipt, if the file that every adapter has is there.
+    /// Stands in for a lost receipt, if the adapter's first file is there, or else its entry.
     fn receipt_from_files(&self) -> Option<Receipt> {
-        let (name, _) = self.host.layout().files.iter().find(|(name, _)| name.ends_with("/hook.ts"))?;
-        let source = fs::read_to_string(self.config_folder.join(name)).ok()?;
-        let value = source.split_once(BINARY_DECLARATION)?.1.lines().next()?.strip_suffix(';')?;
-        let binary = serde_json::from_str(value).ok()?;
-        Some(Receipt { v: RECEIPT_VERSION, binary, new_folders: 1, ..Receipt::default() })
+        let layout = &self.host.layout;
+        let (name, signature) = match (layout.files)(PROGRAM).first() {
+            Some((name, _)) => (*name, layout.signature),
+            None => layout.entry.as_ref().map(|entry| (self.settings_name(entry), entry.signature))?,
+        };
+        let is_ours = fs::read_to_string(self.config_folder.join(name)).ok()?.contains(signature);
+        let new_folders = self.folder().ends_with(PROGRAM).into();
+        is_ours.then(|| Receipt {
+            v: RECEIPT_VERSION,
+            binary: PROGRAM.into(),
+            new_folders,
+            ..Receipt::default()
+        })
     }
 
     /// What a new install starts. A project's files may be shared, so they name no path of this machine.
@@ -100,46 +113,66 @@ impl Adapter {
 
     /// Empty if the adapter is installed and current.
     pub fn plan_install(&self, binary: &str) -> Result<Vec<Change>> {
-        let layout = self.host.layout();
+        let layout = &self.host.layout;
         let earlier = self.receipt()?;
         let mut wanted = Vec::new();
-        for (name, source) in layout.files {
+        for (name, text) in (layout.files)(binary) {
             let path = self.config_folder.join(name);
             if earlier.is_none() && path.exists() {
                 bail!("{} is not headroom's; move it away, then install again", path.display());
             }
-            wanted.push((path, Some(naming_binary(source, binary)?)));
+            wanted.push((path, Some(text)));
         }
         let new_folders = self.folder().ancestors().take_while(|folder| !folder.exists()).count();
         let earlier = earlier.unwrap_or(Receipt { new_folders, ..Receipt::default() });
         let mut receipt = Receipt { v: RECEIPT_VERSION, binary: binary.to_owned(), ..earlier };
-        if let Some(plugin) = layout.interface_plugin {
-            let name = self.settings_name();
-            let path = self.config_folder.join(name);
-            let before = read(&path)?;
-            let after = plugin_list::with(before.as_deref().unwrap_or_default(), plugin)
-                .with_context(|| cannot_edit(&path))?;
-            if before.as_ref() != Some(&after) {
-                receipt.insertions.insert(name.to_owned(), Insertion::between(before.as_deref(), &after));
-                wanted.push((path, Some(after)));
-            }
+        if let Some(entry) = &layout.entry {
+            let path = self.config_folder.join(self.settings_name(entry));
+            let settings =
+                self.with_entry(entry, read(&path)?, &mut receipt).with_context(|| cannot_edit(&path))?;
+            wanted.push((path, settings));
         }
         wanted.insert(0, (self.receipt_path(), Some(serde_json::to_string_pretty(&receipt)? + "\n")));
         changes_toward(wanted)
     }
 
+    /// The settings with the entry for the binary of `receipt`, which notes what was added.
+    fn with_entry(
+        &self,
+        entry: &Entry,
+        mut settings: Option<String>,
+        receipt: &mut Receipt,
+    ) -> Result<Option<String>> {
+        let (name, value) = (self.settings_name(entry), (entry.value)(&receipt.binary));
+        let (earlier_values, _) = settings_list::find(settings.as_deref().unwrap_or_default(), entry)?;
+        if earlier_values.contains(&value) {
+            return Ok(settings);
+        }
+        if let Some(text) = settings.as_ref().filter(|_| !earlier_values.is_empty()) {
+            settings = restored(text, entry, receipt.insertions.get(name))?;
+        }
+        let before = settings.as_deref().unwrap_or_default();
+        let (after, (_, had_keys)) =
+            (settings_list::with(before, entry, &value)?, settings_list::find(before, entry)?);
+        let insertion = Insertion::between(settings.as_deref(), &after, had_keys, entry.keys.len());
+        receipt.insertions.insert(name.to_owned(), insertion);
+        Ok(Some(after))
+    }
+
     pub fn plan_uninstall(&self, receipt: &Receipt) -> Result<Vec<Change>> {
-        let layout = self.host.layout();
+        let layout = &self.host.layout;
         let mut wanted = Vec::new();
-        if let Some(plugin) = layout.interface_plugin {
-            for name in SETTINGS_NAMES {
+        if let Some(entry) = &layout.entry {
+            for &name in entry.files {
                 let path = self.config_folder.join(name);
-                let Some(text) = read(&path)?.filter(|text| text.contains(PROGRAM)) else { continue };
-                let restored = restored(&text, plugin, receipt.insertions.get(name));
+                let Some(text) = read(&path)?.filter(|text| text.contains(entry.signature)) else { continue };
+                let restored = restored(&text, entry, receipt.insertions.get(name));
                 wanted.push((path.clone(), restored.with_context(|| cannot_edit(&path))?));
             }
         }
-        wanted.extend(layout.files.iter().rev().map(|(name, _)| (self.config_folder.join(name), None)));
+        wanted.extend(
+            (layout.files)(PROGRAM).iter().rev().map(|(name, _)| (self.config_folder.join(name), None)),
+        );
         wanted.push((self.receipt_path(), None));
         changes_toward(wanted)
     }
@@ -147,7 +180,8 @@ impl Adapter {
     /// Removes the folders that the install made, unless something else has been put in them.
     pub fn remove_folders(&self, receipt: &Receipt) {
         let folder = self.folder();
-        let files = self.host.layout().files.iter().map(|(name, _)| self.config_folder.join(name));
+        let files =
+            (self.host.layout.files)(PROGRAM).into_iter().map(|(name, _)| self.config_folder.join(name));
         for inner in files.filter_map(|file| file.parent().map(Path::to_owned)) {
             if inner.parent() == Some(&folder) {
                 let _ = fs::remove_dir(inner);
@@ -159,21 +193,19 @@ impl Adapter {
     }
 
     fn receipt_path(&self) -> PathBuf {
-        self.folder().join("receipt.json")
+        self.config_folder.join(self.host.layout.receipt)
     }
 
-    fn settings_name(&self) -> &'static str {
-        let [plain, commented] = SETTINGS_NAMES;
-        if self.config_folder.join(commented).exists() { commented } else { plain }
+    fn settings_name(&self, entry: &Entry) -> &'static str {
+        entry.files.iter().rfind(|name| self.config_folder.join(name).exists()).unwrap_or(&entry.files[0])
     }
 }
 
-/// Settings without `plugin`, or `None` for no file.
-fn restored(text: &str, plugin: &str, insertion: Option<&Insertion>) -> Result<Option<String>> {
+/// Settings without `entry`, or `None` for no file.
+fn restored(text: &str, entry: &Entry, insertion: Option<&Insertion>) -> Result<Option<String>> {
     match insertion.and_then(|insertion| insertion.undo(text)) {
         Some(before) => Ok(before),
-        None => plugin_list::without(text, plugin, insertion.is_some_and(|insertion| insertion.had_list))
-            .map(Some),
+        None => settings_list::without(text, entry, insertion.map_or(0, Insertion::kept_keys)).map(Some),
     }
 }
 
@@ -185,17 +217,20 @@ fn changes_toward(wanted: Vec<(PathBuf, Option<String>)>) -> Result<Vec<Change>>
     wanted.into_iter().filter_map(|(path, text)| Change::toward(path, text).transpose()).collect()
 }
 
-fn naming_binary(source: &str, binary: &str) -> Result<String> {
-    let declaration =
-        |binary| serde_json::to_string(binary).map(|text| format!("{BINARY_DECLARATION}{text};"));
-    Ok(source.replacen(&declaration(PROGRAM)?, &declaration(binary)?, 1))
+/// Whether the user has `host`: its program is on `PATH`, or it has left its config folder.
+pub fn is_present(host: &Host) -> bool {
+    find_program(host.program).is_some() || (host.user_folder)().is_ok_and(|folder| folder.is_dir())
 }
 
 /// The `headroom` that an agent's `headroom show` starts.
 pub fn find_on_path() -> Option<PathBuf> {
+    find_program(PROGRAM)
+}
+
+fn find_program(name: &str) -> Option<PathBuf> {
     let folders = env::var_os("PATH")?;
     env::split_paths(&folders)
-        .map(|folder| folder.join(PROGRAM))
+        .map(|folder| folder.join(name))
         .find(|path| path.is_absolute() && path.is_file())
 }
 
