@@ -101,7 +101,11 @@ impl<'a> Assignment<'a> {
         let rest = &rest[..rest.len().min(MAX_VALUE_BYTES)];
         let length = match quote {
             Some(quote) => quoted_length(rest, quote),
-            None if matches!(kind, Kind::Authorization | Kind::Cookie) => {
+            None if kind == Kind::Authorization && joint != Joint::Blank => {
+                let words = run(rest, |byte| is_word(byte) || b".+/~ ".contains(&byte));
+                words + run(&rest[words..], |byte| byte == b'=')
+            }
+            None if kind == Kind::Cookie && joint == Joint::Colon && is_cookie(rest) => {
                 run(rest, |byte| byte >= b' ' && !b"\"'\\".contains(&byte))
             }
             None => bare_length(rest, before.last().copied()),

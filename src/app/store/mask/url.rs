@@ -8,6 +8,7 @@ use super::{Span, is_word, run, run_back};
 
 const MAX_USER_BYTES: usize = 512;
 const MAX_COMMAND_BYTES: usize = 512;
+const MAX_PATH_BYTES: usize = 200;
 /// A shorter user without a password is a name, not a token.
 const MIN_TOKEN_BYTES: usize = 20;
 
@@ -52,6 +53,7 @@ pub fn webhook_key(text: &[u8], at: usize) -> Option<Span> {
     if !text[at..].starts_with(b".slack.com/") && !text[..at].ends_with(b"discord.com/api/webhooks") {
         return None;
     }
+    let text = &text[..text.len().min(at + MAX_PATH_BYTES)];
     let end = at + run(&text[at..], |byte| is_word(byte) || b"./".contains(&byte));
     let start = end - run_back(&text[..end], end - at, |byte| byte != b'/');
     (end - start >= MIN_TOKEN_BYTES).then_some(start..end)
