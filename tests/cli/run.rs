@@ -126,7 +126,7 @@ fn a_signal_arrives_once_whether_sent_to_us_or_to_the_group() {
 fn ctrl_backslash_loses_no_output() {
     let sandbox = Sandbox::new();
     sandbox.write("log", build_log("a"));
-    sandbox.install("suite", "ulimit -c 0; cat log; echo ready >/dev/tty; exec sleep 100");
+    sandbox.install("suite", "ulimit -c 0; cat log log; echo ready >/dev/tty; exec sleep 100");
     for script in ["headroom run --idle 0 -q suite", "suite | headroom --idle 0 -q"] {
         let mut live = sandbox.start_in_terminal("sh", &format!("trap : QUIT; {script}; echo status $?"));
         live.expect("ready");

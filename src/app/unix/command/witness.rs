@@ -20,16 +20,18 @@ impl Witness {
     }
 
     /// Closes its input. A signal that is on its way takes effect before it can exit.
-    pub fn was_signalled(self) -> bool {
-        self.0.is_some_and(|mut shell| {
+    pub fn was_signalled(mut self) -> bool {
+        self.0.take().is_some_and(|mut shell| {
             // Ctrl-Z may have stopped it and not the command.
             tree::signal(&[shell.id()], libc::SIGCONT);
             shell.wait().is_ok_and(|status| !status.success())
         })
     }
+}
 
-    pub fn dismiss(self) {
-        if let Some(mut shell) = self.0 {
+impl Drop for Witness {
+    fn drop(&mut self) {
+        if let Some(shell) = &mut self.0 {
             let _ = shell.kill().and_then(|()| shell.wait());
         }
     }
