@@ -63,6 +63,21 @@ test("half a surrogate pair is not sent", async () => {
   assert.ok(JSON.parse(requests[0] ?? "").text.endsWith("\ufffd"));
 });
 
+test("a request carries its agent's latest requests and calls, clipped", async () => {
+  const [hook, { host, requests }] = [new Hook(), shrinking()];
+  for (const text of ["a", "b", "c", "d"]) hook.history.addRequest(RESULT, text);
+  for (let index = 0; index < 50; index++)
+    await hook.shrink(host, { ...RESULT, arguments: [index, LONG + LONG] }, "ok");
+  await hook.shrink(host, RESULT, LONG);
+  await hook.shrink(host, { ...RESULT, agent: "inner" }, LONG);
+  const [own, inner] = requests.map((request) => JSON.parse(request));
+  assert.deepEqual(
+    [own.requests, own.calls.length, own.calls[0].arguments],
+    [["b", "c", "d"], 40, [10, LONG]],
+  );
+  assert.deepEqual([inner.requests, inner.calls], [own.requests, []]);
+});
+
 test("the newest 50 finished sessions are remembered, and those still running", () => {
   const sessions = new Sessions();
   sessions.count("running");

@@ -9,7 +9,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { type TestContext, test } from "node:test";
-import { claudeCode, Home, pi, takeTurn } from "../home.ts";
+import { claudeCode, GEMINI_SETTINGS, Home, pi, takeTurn } from "../home.ts";
 import { LAST_WORDS, startMock } from "../mock.ts";
 import { startResponsesMock } from "./responses.ts";
 
@@ -125,6 +125,39 @@ for (const { title, provider, call } of CODEX_CASES) {
     assertGrowing(mock.requests.map(({ input }) => input));
   });
 }
+
+test("Cline takes a turn with tools", async (context) => {
+  const home = homeWithBuild();
+  const run = (command: string) => ({ name: "run_commands", input: { commands: [command] } });
+  const end = { name: "submit_and_exit", input: { summary: LAST_WORDS, verified: true } };
+  const mock = await startMock([run("./build.sh"), ([built]) => run(showCommand(built?.text)), end]);
+  const url = await startProxy(context, home, mock.url);
+  Object.assign(home.env, {
+    CLINE_TELEMETRY_DISABLED: "1",
+    CLINE_NO_AUTO_UPDATE: "1",
+    CLINE_SESSION_BACKEND_MODE: "local",
+  });
+  await home.run("cline", "auth", "-p", "openai-compatible", "-k", "dummy", "-m", "m", "-b", `${url}/v1`);
+  await home.run("cline", "-t", "60", "build it");
+  const [built, shown] = mock.results();
+  assertShrunk(JSON.parse(built?.text ?? "")[0].result);
+  assertWhole(shown?.text);
+});
+
+test("Qwen Code takes a turn with tools", async (context) => {
+  const home = homeWithBuild();
+  const run = (command: string) => ({ name: "run_shell_command", input: { command } });
+  const mock = await startMock([run("./build.sh"), ([built]) => run(showCommand(built?.text))]);
+  const url = await startProxy(context, home, mock.url);
+  const { privacy, telemetry, general } = GEMINI_SETTINGS;
+  home.write(".qwen/settings.json", { privacy, telemetry, general });
+  Object.assign(home.env, { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: "dummy", OPENAI_MODEL: "m" });
+  await home.run("qwen", "--auth-type", "openai", "--yolo", "-p", "go");
+  const [built, shown] = mock.results();
+  assertShrunk(built?.text);
+  assert.match(built?.text ?? "", /Exit Code: 3/);
+  assertWhole(shown?.text);
+});
 
 test("noheadroom launches the proxy and uses its answer", async () => {
   const home = homeWithBuild();
