@@ -81,6 +81,23 @@ fn an_original_that_is_gone_is_saved_again_by_the_next_turn() {
 }
 
 #[test]
+fn a_range_that_is_read_back_passes_even_without_its_call() {
+    let mock = Mock::recording();
+    let proxy = Proxy::start(&mock.url(), &[]);
+    let forwarded = |output: &str| {
+        let item =
+            json!({"type": "function_call_output", "call_id": output.len().to_string(), "output": output});
+        proxy.post("/v1/responses", "", json!({"previous_response_id": "r", "input": [item]}).to_string());
+        mock.next().json()["input"][0]["output"].as_str().unwrap().to_owned()
+    };
+    let log = build_log(1);
+    let range = format!("status 0\n{}", &log[1000..8000]);
+    assert!(forwarded(&log).len() < 1000);
+    assert_eq!(forwarded(&range), range);
+    assert!(forwarded(&build_log(2)[1000..8000]).len() < 1000);
+}
+
+#[test]
 fn stateless_writes_nothing_and_offers_no_recall() {
     let mock = Mock::recording();
     let proxy = Proxy::start(&mock.url(), &["--stateless"]);

@@ -22,6 +22,7 @@ mod headers;
 mod monitor;
 mod printed;
 mod provider;
+mod recalled;
 mod relay;
 mod reply;
 mod results;

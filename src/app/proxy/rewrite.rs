@@ -1,7 +1,8 @@
 //! Replaces the text of tool results in a request body, and copies every other byte.
 //!
 //! A replacement depends only on the result, its call, what came before that and the settings. The cache,
-//! the store and the ledger decide whether work is done again, never what comes of it.
+//! the store and the ledger decide whether work is done again, never what comes of it. The one
+//! exception is a result without its call, which no provider takes in a history that is sent again.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::cache::{Cache, Edit, Entry};
 use super::counted::Counted;
 use super::results::{Conversation, ToolResult};
-use super::{Api, printed, shapes};
+use super::{Api, printed, recalled, shapes};
 use crate::app::agent::conversation::Output;
 use crate::app::agent::result::Treatment;
 use crate::app::config::Settings;
@@ -106,6 +107,9 @@ impl Rewriter {
             // Counted by its text, since a cache mark among the parts comes and goes.
             let is_new = reaches_model && lock(&self.counted).claim(conversation.fingerprint(result, json));
             let settings = if is_new { &self.settings } else { &self.unrecorded };
+            if call.arguments.is_null() && self.is_read_back(json) {
+                continue;
+            }
             let Some(treatment) = Treatment::of(&call, &history, None, settings) else { continue };
             entry.edits.extend(shrink(result, json, &call.tool, &treatment, |outcome| {
                 entry.ids.extend(outcome.id);
@@ -119,6 +123,13 @@ impl Rewriter {
         }
         // A copy has no spare capacity, and unlike shrinking in place it leaves no holes in the heap.
         Entry { edits: entry.edits.clone(), ..entry }
+    }
+
+    fn is_read_back(&self, json: &str) -> bool {
+        let is_in = |store| {
+            serde_json::from_str::<String>(json).is_ok_and(|text| recalled::is_read_back(store, &text))
+        };
+        self.store.as_ref().is_some_and(is_in)
     }
 
     /// A conversation can outlast an original. Shrinking the result again saves it again.
