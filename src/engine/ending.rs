@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bstr::ByteSlice;
 
-use super::page::{Budget, LAST_MARKER_START, Omission, count_lines};
+use super::page::{Budget, LAST_MARKER_START, Omission, count_lines, is_last_marker};
 use super::text::tokens::TokenMeter;
 
 /// Whether the reader can get the original back.
@@ -123,7 +123,7 @@ fn brief(recall: Recall) -> Vec<u8> {
 /// Whether `text` is a whole output of this filter: it ends in a last marker that counts the lines above it.
 pub(crate) fn is_own_output(text: &[u8]) -> bool {
     let last_line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    last_line.starts_with(LAST_MARKER_START.as_bytes())
+    is_last_marker(last_line)
         && last_line.contains_str(format!(" → {}; ", count_lines(text.trim_ascii_end()) - 1))
 }
 

@@ -22,6 +22,7 @@ pub use filter::{Filter, shrink};
 pub use focus::Focus;
 pub use options::{Format, Options, Patterns};
 pub(crate) use page::clip::keep_last;
+pub(crate) use page::is_last_marker;
 pub use page::is_marker;
 pub(crate) use section::recognise;
 pub use text::decode::Decoder;

@@ -1,19 +1,18 @@
 //! The default mode, which prints once the input has ended.
 //!
 //! It holds the start of the input, both to recognise it and to give it back untouched when shrinking
-//! would not pay. Past `HOLD_BYTES` everything streams through one reader.
+//! would not pay. Past `HOLD_BYTES` everything streams through the reader of the last section.
 
 use bstr::ByteSlice;
 
-use super::binary::{BinaryReader, is_binary};
+use super::binary::is_binary;
 use super::content;
 use super::ending::{LastMarker, Tally, is_own_output};
-use super::log::{self, LogReader};
+use super::log;
 use super::page::clip;
 use super::page::{Budget, Omission, Omitted, Page};
 use super::printed::Printed;
-use super::reader::Reader;
-use super::section;
+use super::section::{self, Reading, Section, Streamed};
 use super::stall::{Backoff, Period};
 use super::stream::Stream;
 use super::text::lines::Position;
@@ -35,7 +34,7 @@ pub(crate) struct Summary<'o> {
     /// The decoded input, until it outgrows `hold_bytes`.
     held: Vec<u8>,
     overflowed: bool,
-    reader: Option<(Box<dyn Reader + 'o>, Option<Format>)>,
+    reader: Option<Streamed<'o>>,
     /// How much of `held` a stall has printed as it stands.
     echoed_bytes: usize,
     /// Whether a stall has printed anything else.
@@ -71,18 +70,19 @@ impl<'o> Summary<'o> {
         if !self.overflowed {
             let (fits, rest) = text.split_at(text.len().min(Self::hold_bytes(options) - self.held.len()));
             self.held.extend_from_slice(fits);
-            if let Some((reader, _)) = &mut self.reader {
+            if let Some(reader) = &mut self.reader {
                 reader.push(fits);
             }
             if rest.is_empty() {
                 return;
             }
             if self.reader.is_none() {
-                self.open(self.recognise(options, false), false, options);
+                let sections = self.sections(false, self.recognise(options, false), options);
+                self.reader = Some(self.open(&sections, options));
             }
             (self.overflowed, self.held, text) = (true, Vec::new(), rest);
         }
-        if let Some((reader, _)) = &mut self.reader {
+        if let Some(reader) = &mut self.reader {
             reader.push(text);
         }
         self.backoff.remember(text);
@@ -98,28 +98,29 @@ impl<'o> Summary<'o> {
         options.format.or_else(|| (!is_binary(sample)).then(|| section::recognise(sample, is_whole)))
     }
 
-    fn open(
-        &mut self,
-        format: Option<Format>,
-        is_whole: bool,
-        options: &'o Options,
-    ) -> &mut (dyn Reader + 'o) {
-        let (sample, start) = without_bom(&self.held);
-        let mut reader: Box<dyn Reader> = match format {
-            None => Box::new(BinaryReader::default()),
-            Some(Format::Log) => {
-                let printed_lines =
-                    self.held[..self.echoed_bytes].iter().filter(|&&byte| byte == b'\n').count();
-                let input_bytes = if is_whole { sample.len() } else { usize::MAX };
-                Box::new(
-                    LogReader::sized(input_bytes, sample, start, options)
-                        .after_printing(printed_lines as u64),
-                )
-            }
-            Some(format) => content::open(format, sample, start, options),
-        };
-        reader.push(sample);
-        &mut *self.reader.insert((reader, format)).0
+    /// The sections of what is held, which as a whole looks like `format`. Binary data has none.
+    fn sections(&self, is_whole: bool, format: Option<Format>, options: &Options) -> Vec<Section<'_>> {
+        let (text, start) = without_bom(&self.held);
+        let Some(format) = format else { return Vec::new() };
+        let split = options.format.is_none().then(|| section::split(text, start, format));
+        // What a long log holds at this point is more likely quoted than all that is to come.
+        let goes_on = |last: &Section| is_whole || format != Format::Log || last.format == Format::Log;
+        split
+            .filter(|sections| sections.last().is_some_and(goes_on))
+            .filter(|sections| section::has_room_for(sections.len(), Budget::limits(options)))
+            .unwrap_or_else(|| vec![Section { format, text, start }])
+    }
+
+    fn reading(&self, options: &'o Options) -> Reading<'o> {
+        let printed_lines = memchr::memchr_iter(b'\n', &self.held[..self.echoed_bytes]).count() as u64;
+        Reading { options, printed_lines }
+    }
+
+    fn open(&self, sections: &[Section], options: &'o Options) -> Streamed<'o> {
+        match sections.split_last() {
+            Some((last, earlier)) => Streamed::new(earlier, *last, self.reading(options)),
+            None => Streamed::binary(without_bom(&self.held).0, self.reading(options)),
+        }
     }
 
     pub(crate) fn report(
@@ -133,7 +134,7 @@ impl<'o> Summary<'o> {
             self.backoff.remember(&self.held);
         }
         let has_evidence = || match &mut self.reader {
-            Some((reader, _)) => reader.holds_evidence(),
+            Some(reader) => reader.caught_up().is_some_and(|reader| reader.holds_evidence()),
             None => log::kinds(&self.held[self.echoed_bytes..]).iter().any(|kind| kind.is_error()),
         };
         if !self.backoff.is_due_after(period, has_evidence) {
@@ -154,10 +155,11 @@ impl<'o> Summary<'o> {
                 return;
             }
             if format == Some(Format::Log) {
-                self.open(format, false, options);
+                let (text, start) = without_bom(&self.held);
+                self.reader = Some(self.open(&[Section { format: Format::Log, text, start }], options));
             }
         }
-        let page = self.reader.as_mut().and_then(|(reader, _)| reader.stall(share));
+        let page = self.reader.as_mut().and_then(|reader| reader.caught_up()?.stall(share));
         let page = page.unwrap_or_else(|| self.backoff.notice(period));
         if !page.text.is_empty() && share.holds(&page.text) {
             output.print_page(&page, out);
@@ -180,13 +182,16 @@ impl<'o> Summary<'o> {
             return self.pass("short", options, output, out);
         }
         let format =
-            self.reader.as_ref().map_or_else(|| self.recognise(options, true), |(_, format)| *format);
-        let kind = format.map_or("binary", Format::name);
+            self.reader.as_ref().map_or_else(|| self.recognise(options, true), |reader| reader.format);
+        let sections = if self.reader.is_none() { self.sections(true, format, options) } else { Vec::new() };
+        let kind = section::main_format(&sections).or(format).map_or("binary", Format::name);
         let drops = !options.drop.is_empty() && self.held.lines().any(|line| options.drops(line));
         let stays_whole = |format| content::stays_whole(format, &self.held, Budget::limits(options), options);
+        let may_gain = |section: &Section| matches!(section.format, Format::Log | Format::Search);
+        let is_mixed = sections.len() > 1 && sections.iter().any(may_gain);
         if can_pass
             && !drops
-            && (format.is_some_and(stays_whole) || (is_short && format != Some(Format::Log)))
+            && ((format.is_some_and(stays_whole) && !is_mixed) || (is_short && format != Some(Format::Log)))
         {
             return self.pass(kind, options, output, out);
         }
@@ -194,12 +199,17 @@ impl<'o> Summary<'o> {
         let last_marker = LastMarker::reserve(input.meter.bytes(), exit_status);
         let limits = output.room_before(last_marker);
         let failed = exit_status.is_some_and(|status| status != 0);
-        let page = match &mut self.reader {
-            _ if can_pass && is_short => Stream::fold(&self.held, options),
-            Some((reader, _)) => reader.finish(limits, failed),
-            None => self.open(format, true, options).finish(limits, failed),
+        let (lines, bytes) = (input.lines(), input.meter.bytes());
+        let page = match () {
+            () if can_pass && is_short => Stream::fold(&self.held, options),
+            () if !sections.is_empty() => self.reading(options).page(&sections, limits, failed),
+            () => self
+                .reader
+                .take()
+                .unwrap_or_else(|| self.open(&[], options))
+                .finish(limits, failed, lines, bytes),
         };
-        let page = cut_to(page, limits, input.lines());
+        let page = cut_to(page, limits, lines);
 
         let tokens = estimate_tokens(&page.text) + last_marker.tokens + output.tally.meter.tokens() as usize;
         let bytes = page.text.len() + LastMarker::MAX_BYTES + self.echoed_bytes;

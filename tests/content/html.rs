@@ -38,3 +38,29 @@ fn markup_that_changes_a_number_is_not_dropped() {
         format!("<!doctype html><html><style>{}</style><body>{body}</body></html>", "a{} ".repeat(900));
     assert_holds(&shrunk(&page), &["10^3 cost ~~10~~8", "5. fifth"]);
 }
+
+#[test]
+fn cells_stay_in_their_columns() {
+    let body = "<table><tr><th>Plan<th>Login<th>Fee<tr><td rowspan=2>Team<td><img alt=yes src=y.png><td rowspan=2>4<tr><td>a|b\
+        <tr><td colspan=2>Custom<td><svg aria-label=\"ask\"><path/></svg></table>";
+    assert_holds(&shrunk(&page(body)), &["|Team|![yes]|4|\n|Team|a\\|b|4|\n|Custom|Custom|![ask]|\n"]);
+}
+
+#[test]
+fn controls_keep_their_state_and_powers_their_extent() {
+    let body = "<ul><li><input type=checkbox checked> paid<li><input type=checkbox> sent</ul>\
+        <p><label>Town</label><input value=Oslo><input type=password value=sesame> 2<sup>n+1</sup><h3><button>Why?</button></h3>";
+    assert_holds(&shrunk(&page(body)), &["- [x] paid\n- [ ] sent\nTown [Oslo] 2^(n+1)\n### Why?\n"]);
+}
+
+#[test]
+fn hidden_text_is_not_shown_as_if_it_were_visible() {
+    let body = "<p hidden>Payment <b>failed</b><p>Paid<div style=\"display: none\"><div>Declined</div>too</div>\
+        <ul><li hidden>draft<li>final<li hidden>draft</ul><div role=tabpanel hidden>Other tab</div>";
+    assert_holds(&shrunk(&page(body)), &["]\nPaid\n- final\nOther tab\n["]);
+}
+
+#[test]
+fn an_error_in_the_footer_stays() {
+    assert_holds(&shrunk(&page("Sorry").replace("legal", "Error id 7f3")), &["Sorry\nError id 7f3\n"]);
+}

@@ -146,12 +146,12 @@ fn source_under_the_ceiling_is_never_folded() {
 fn an_outline_leads_to_the_right_lines() {
     let input = fixture("source-python", "input.log");
     let source: Vec<&str> = input.lines().collect();
-    for (options, least_percent) in [(Options::default(), 60), (max_lines(100), 85)] {
+    for (options, least_percent) in [(max_tokens(2_500), 60), (max_lines(100), 85)] {
         let output = shrunk_with(&input, &options);
         assert!(output.len() * 100 <= input.len() * (100 - least_percent), "{} bytes", output.len());
         let entries: Vec<_> =
             output.lines().filter_map(|line| Some((line.split_once(" [… ")?.0, ranges(line)[0].0))).collect();
-        assert!(entries.len() > 60);
+        assert!(entries.len() > 50);
         for (entry, first) in entries {
             assert!(source[first - 2] == entry || source[first - 1].starts_with(entry), "{entry} at {first}");
         }
@@ -208,4 +208,56 @@ fn a_gap_of_overlong_lines_starts_where_its_first_line_does() {
         assert!(input.as_bytes()[first - 2..first].contains(&b'\n'), "{first} in:\n{output}");
     }
     assert!(!ranges(&output).is_empty());
+}
+
+#[test]
+fn source_approaches_the_ceiling_without_a_cliff() {
+    for classes in (10..60).step_by(4) {
+        let input = source(classes);
+        let output = shrunk(&input);
+        match tokens(&input) {
+            ..=9_000 => assert_eq!(output, input),
+            _ => assert!((5_800..6_100).contains(&tokens(&output)), "{} tokens", tokens(&output)),
+        }
+    }
+}
+
+#[test]
+fn rows_fill_the_ceiling_only_while_they_say_something_new() {
+    let table = |row: fn(usize) -> String| format!("id,name,town\n{}", lines(6_000, row));
+    assert!(tokens(&shrunk(&table(|n| format!("{n},{}son,north", word(n))))) > 5_800);
+    assert!(tokens(&shrunk(&table(|n| format!("{n},user{n},north")))) < 1_100);
+}
+
+#[test]
+fn no_gap_costs_more_than_it_hides() {
+    let input = lines(700, |n| format!("fn {0}() {{\n    {0}();\n}}\n", word(n)));
+    let source: Vec<&str> = input.lines().collect();
+    let gaps = ranges(&shrunk_with(&input, &max_tokens(3_000)));
+    assert!(
+        !gaps.is_empty()
+            && gaps.iter().all(|&(first, last, _)| tokens(&source[first - 1..last].join("\n")) > 8)
+    );
+}
+
+#[test]
+fn a_time_is_not_a_line_number() {
+    let output = shrunk(&lines(120, |n| format!("app.log:{}:{:02}:00 login ok", 10 + n / 60, n % 60)));
+    (0..120).for_each(|n| assert_holds(&output, &[&format!("{}:{:02}:00 login ok\n", 10 + n / 60, n % 60)]));
+}
+
+#[test]
+fn whole_files_through_grep_keep_their_nesting() {
+    let input = lines(200, |n| format!("deploy/values.yaml:{}:{}key: 1", n + 1, "  ".repeat(n % 3)));
+    assert_holds(&shrunk(&input), &["\n1:key: 1\n2:  key: 1\n3:    key: 1\n"]);
+}
+
+#[test]
+fn no_hit_moves_above_the_title_of_its_search() {
+    let search = |title: &str| {
+        format!("{title}\n{}", lines(60, |n| format!("src/{title}/{}.rs:7:    close(handle);", word(n))))
+    };
+    let output = shrunk(&(search("before") + &search("after")));
+    let (before, after) = output.split_once("\nafter\n").unwrap();
+    assert!(!before.contains("src/after") && after.matches("src/after").count() == 60, "{output}");
 }

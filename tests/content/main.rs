@@ -7,11 +7,14 @@ mod captures;
 #[path = "../fixtures/cases.rs"]
 mod cases;
 mod diff;
+mod focus;
 mod html;
 mod json;
 mod lines;
+mod odd;
 mod properties;
 mod recognise;
+mod sections;
 
 use headroom::{Options, Patterns, estimate_tokens, shrink};
 
@@ -34,6 +37,26 @@ fn kind(input: &str) -> &'static str {
 
 fn max_lines(lines: usize) -> Options {
     Options { max_lines: Some(lines), ..Options::default() }
+}
+
+fn max_tokens(tokens: usize) -> Options {
+    Options { max_tokens: Some(tokens), ..Options::default() }
+}
+
+fn tokens(text: &str) -> usize {
+    estimate_tokens(text.as_bytes())
+}
+
+/// Python with `count` classes of three methods each.
+fn source(count: usize) -> String {
+    let method = |class: usize, method: usize| {
+        let name = word(class * 3 + method);
+        let body = lines(6, |step| {
+            format!("        {} = self.{}({step}, {name})", word(step + class), word(class * 7 + step))
+        });
+        format!("    def run_{name}(self, rows):\n{body}        return {name}_done\n")
+    };
+    lines(count, |class| format!("class Job{}:\n{}", word(class), lines(3, |n| method(class, n))))
 }
 
 fn rules(keep: &[&str], drop: &[&str]) -> Options {

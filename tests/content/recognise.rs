@@ -26,6 +26,10 @@ fn content_that_speaks_of_errors_is_not_a_log() {
                 lines(90, |n| format!("+12:00:01 ERROR job {n} failed"))
             ),
         ),
+        (
+            "text",
+            lines(600, |n| format!("## Step {n}\n\nAsk the user which of the {n} accounts is meant.\n")),
+        ),
         ("table", format!("id;status\n{}", lines(300, |n| format!("{n};failed")))),
         ("text", lines(90, |n| format!("9fceb02{} (dev 2026-03-04 10:15:00 +0000 {n}) fail();", n % 3))),
         ("text", lines(200, |n| format!("  {n} src/errors/{}.rs", word(n)))),

@@ -3,11 +3,14 @@
 //! It removes colour, shortens overlong lines and applies the user's rules, so that a `Shape` only has to
 //! rank lines and write them.
 
+use bstr::ByteSlice;
+
 use super::line::{ESCAPE, strip_colour};
 use super::rows::{MAX_HELD_BYTES, Mark, Priority, Rank, Row, Rows, Span};
 use super::strays::Strays;
 use crate::engine::Options;
-use crate::engine::page::overlong::Overlong;
+use crate::engine::focus::Sightings;
+use crate::engine::page::overlong::{MAX_LINE_BYTES, Overlong};
 use crate::engine::page::{Budget, Marker, Omission, Page};
 use crate::engine::reader::Reader;
 use crate::engine::text::lines::Origin;
@@ -29,8 +32,16 @@ pub(super) trait Shape {
     /// Whether a CR at the end of a line is part of the content.
     const KEEPS_RETURNS: bool = false;
 
+    /// What is left of a line that is too long to hold.
+    const OVERLONG_BYTES: usize = 600;
+    /// How many rows are held from a rare match of the focus on.
+    const ROWS_PER_MATCH: usize = 1;
+
     /// Judges the line that follows `rows`.
     fn read(&mut self, line: &[u8], rows: &mut Rows<Self::Detail>) -> Verdict<Self::Detail>;
+
+    /// Holds on to the rows that the line just read cannot be shown without.
+    fn pin_headings(&mut self, _rows: &mut Rows<Self::Detail>) {}
 
     /// The least priority of a row that is `from_end` rows before the last.
     fn tail(from_end: u64) -> Option<Priority> {
@@ -42,12 +53,23 @@ pub(super) trait Shape {
 
 /// Adds a row's text as a line, shortened if it is much longer than `target_bytes`.
 pub(super) fn write_row<T>(page: &mut Page, row: &Row<T>, target_bytes: usize, options: &Options) {
-    page.clipped_line(
-        &row.text,
-        target_bytes,
-        Origin { line: row.span.start.line, byte: None },
-        &options.keep,
-    );
+    write_part(page, row, &row.text, target_bytes, options);
+}
+
+/// The same for `text`, which is a part of the row. No line is shortened twice, or its counts would be wrong.
+pub(super) fn write_part<T>(
+    page: &mut Page,
+    row: &Row<T>,
+    text: &[u8],
+    target_bytes: usize,
+    options: &Options,
+) {
+    let Span { start, end } = row.span;
+    if end.byte - start.byte > MAX_LINE_BYTES as u64 && text.contains_str("[… ") {
+        page.line(text);
+    } else {
+        page.clipped_line(text, target_bytes, Origin { line: start.line, byte: None }, &options.keep);
+    }
 }
 
 pub(super) struct ByLine<'o, S: Shape> {
@@ -68,6 +90,8 @@ struct Intake<'o, S: Shape> {
     /// Spares a search in each line of input that has no colour.
     has_escapes: bool,
     plain: Vec<u8>,
+    sightings: Sightings,
+    rows_to_pin: usize,
 }
 
 impl<'o, S: Shape + 'o> ByLine<'o, S> {
@@ -77,11 +101,13 @@ impl<'o, S: Shape + 'o> ByLine<'o, S> {
             shape,
             rows: Rows::new(S::TAIL_ROWS, MAX_HELD_BYTES),
             strays: Strays::default(),
-            overlong: Overlong::default(),
+            overlong: Overlong::clipped_to(S::OVERLONG_BYTES.min(Budget::limits(options).tokens / 2)),
             line_start: None,
             cut: None,
             has_escapes: false,
             plain: Vec::new(),
+            sightings: Sightings::default(),
+            rows_to_pin: 0,
         };
         Box::new(Self { lines: Lines::starting_at(start), intake })
     }
@@ -117,6 +143,14 @@ impl<S: Shape> Intake<'_, S> {
             },
         };
         mark.priority = mark.priority.by_rules(bare, self.options);
+        if self.sightings.is_early(bare, &self.options.focus) {
+            self.rows_to_pin = S::ROWS_PER_MATCH;
+        }
+        mark.is_pinned |= self.rows_to_pin > 0;
+        self.rows_to_pin = self.rows_to_pin.saturating_sub(1);
+        if mark.is_pinned || mark.priority.0 <= Rank::Error {
+            self.shape.pin_headings(&mut self.rows);
+        }
         self.rows.add(if S::KEEPS_RETURNS { text } else { bare }, Span { start, end }, mark);
     }
 }

@@ -1,17 +1,19 @@
 //! Unified diffs that are past the budget.
 //!
 //! Context goes first, then the changes to generated files, and other changed lines last. The name of a
-//! file outlasts all its lines.
+//! file outlasts all its lines. Room that is left goes back to the context of the first hunks.
 
 use bstr::ByteSlice;
 
 use super::by_line::{Shape, Verdict, write_row};
 use super::line::{is_history, starts_with_any};
-use super::rows::{Mark, Priority, Rank, Rows};
+use super::room::Room;
+use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::sample::Sample;
-use super::select::{Gap, Item, Selection};
+use super::select::{Item, Selection, Several};
+use super::sought;
 use crate::engine::Options;
-use crate::engine::page::{Budget, Marker, Page};
+use crate::engine::page::{Budget, Page};
 use crate::engine::signal::wording;
 
 /// Lines of a file's header that say more than its name does.
@@ -33,13 +35,16 @@ fn is_commit_header(line: &[u8]) -> bool {
         || starts_with_any(line, &["Author", "Date:", "Merge:", "Commit", "From ", "From:", "Subject:"])
 }
 
+/// Whether `line`, which is not empty, may be one of a diff or a history.
+pub(crate) fn belongs(line: &[u8]) -> bool {
+    matches!(line[0], b' ' | b'+' | b'-' | b'@' | b'\\')
+        || starts_with_any(line, &["diff ", "index ", "Index: "])
+        || line.iter().all(|&byte| byte == b'=')
+        || starts_with_any(line, &NOTES)
+        || is_commit_header(line)
+}
+
 pub(crate) fn looks_like(sample: &Sample) -> bool {
-    let belongs = |line: &[u8]| {
-        matches!(line[0], b' ' | b'+' | b'-' | b'@' | b'\\')
-            || starts_with_any(line, &["diff ", "index ", "Index: ", "====="])
-            || starts_with_any(line, &NOTES)
-            || is_commit_header(line)
-    };
     let first = sample.iter().next().unwrap_or_default();
     let opens = starts_with_any(first, &["diff ", "--- ", "Index: ", "Only in ", "@@ -"]);
     let is_change = |line: &[u8]| starts_with_any(line, &["@@ -", "@@@ -", "+++ ", "diff --git "]);
@@ -49,8 +54,8 @@ pub(crate) fn looks_like(sample: &Sample) -> bool {
 }
 
 /// A diff gets a third more than other content, since every changed line counts.
-pub(super) fn ceiling_tokens(options: &Options) -> usize {
-    options.content_tokens.saturating_add(options.content_tokens / 3)
+pub(super) fn room(limits: Budget, options: &Options) -> Room {
+    Room::with_ceiling(options.content_tokens.saturating_add(options.content_tokens / 3), limits, options)
 }
 
 /// Whether the file that `header` ends with is written by a tool.
@@ -69,8 +74,34 @@ fn hunk_lengths(line: &[u8]) -> [u64; 2] {
     [(); 2].map(|()| ranges.next().unwrap_or(0))
 }
 
+/// The deeper part stands under the one before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Part {
+    Commit,
+    File,
+    Hunk,
+    Line,
+    #[default]
+    Stray,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Detail {
+    part: Part,
+    is_generated: bool,
+    /// How many files have been named up to this row.
+    files: u64,
+}
+
 #[derive(Default)]
 pub(super) struct Diff {
+    files: u64,
+    file: File,
+}
+
+/// Where the reading of one file stands.
+#[derive(Default)]
+struct File {
     /// Lines that the hunk still has on each side, which tell a removed `-- x` from a header.
     left: [u64; 2],
     /// Columns of `+` and `-`: two in the diff of a merge, none outside a file.
@@ -82,7 +113,7 @@ pub(super) struct Diff {
     changed_in_file: u64,
 }
 
-impl Diff {
+impl File {
     /// Files take turns, so that a large one cannot use up the page.
     fn change_priority(&self) -> Priority {
         const LINES_PER_TURN: u64 = 16;
@@ -93,7 +124,7 @@ impl Diff {
     }
 
     #[inline]
-    fn hunk_line(&mut self, line: &[u8]) -> Option<Mark<bool>> {
+    fn hunk_line(&mut self, line: &[u8]) -> Option<(Priority, [bool; 2])> {
         let signs = &line[..line.len().min(self.sign_columns)];
         if !signs.iter().all(|sign| matches!(sign, b' ' | b'+' | b'-')) {
             return None;
@@ -105,7 +136,7 @@ impl Diff {
         ];
         let priority = if added || removed { self.change_priority() } else { Priority(Rank::Spare, 0) };
         self.changed_in_file += u64::from(added || removed);
-        Some(Mark::new(priority, [added, removed], self.is_generated))
+        Some((priority, [added, removed]))
     }
 
     fn header_line(&mut self, line: &[u8]) -> Option<Priority> {
@@ -142,67 +173,121 @@ impl Diff {
 }
 
 impl Shape for Diff {
-    /// Whether the row is in a generated file.
-    type Detail = bool;
+    type Detail = Detail;
     const STRATEGY: &'static str = "diff";
     const KEEPS_RETURNS: bool = true;
+    const ROWS_PER_MATCH: usize = 8;
 
     #[inline]
-    fn read(&mut self, line: &[u8], _: &mut Rows<bool>) -> Verdict<bool> {
-        if self.left != [0; 2]
-            && let Some(mark) = self.hunk_line(line)
-        {
-            return Verdict::Row(mark);
-        }
-        if line.is_empty() {
-            return Verdict::Layout;
-        }
-        if !line.starts_with(b"\\") {
-            self.left = [0; 2];
-        }
-        self.header_line(line).map_or(Verdict::Stray, |priority| {
-            Verdict::Row(Mark::new(priority, [false; 2], self.is_generated))
-        })
+    fn read(&mut self, line: &[u8], _: &mut Rows<Detail>) -> Verdict<Detail> {
+        let file = &mut self.file;
+        let (priority, counts, part) = match (file.left != [0; 2]).then(|| file.hunk_line(line)).flatten() {
+            Some((priority, counts)) => (priority, counts, Part::Line),
+            None if line.is_empty() => return Verdict::Layout,
+            None => {
+                if !line.starts_with(b"\\") {
+                    file.left = [0; 2];
+                }
+                let Some(priority) = file.header_line(line) else { return Verdict::Stray };
+                let part = match line {
+                    [b'@', ..] => Part::Hunk,
+                    [b'c', ..] if is_history(line) => Part::Commit,
+                    [b'd' | b'I' | b'O' | b'-', ..] if priority.0 == Rank::Heading => Part::File,
+                    _ => Part::Line,
+                };
+                (priority, [false; 2], part)
+            }
+        };
+        self.files += u64::from(part == Part::File);
+        Verdict::Row(Mark::new(
+            priority,
+            counts,
+            Detail { part, is_generated: file.is_generated, files: self.files },
+        ))
     }
 
     fn tail(_: u64) -> Option<Priority> {
         None
     }
 
-    fn page(&mut self, rows: &mut Rows<bool>, limits: Budget, options: &Options) -> Page {
+    fn page(&mut self, rows: &mut Rows<Detail>, limits: Budget, options: &Options) -> Page {
         const CLIPPED_LINE_BYTES: usize = 500;
-        let budget = limits.or_ceiling(ceiling_tokens(options));
-        let selection = Selection::of(rows);
-        [Rank::Spare, Rank::Filler, Rank::Main]
-            .into_iter()
-            .find_map(|rank| selection.all(rank, budget, |items| write(items, usize::MAX, options)))
-            .unwrap_or_else(|| {
-                selection
-                    .best_page(budget, Budget::default(), |items| write(items, CLIPPED_LINE_BYTES, options))
-            })
+        let Room { budget, whole, .. } = room(limits, options);
+        let all = |rows: &Rows<Detail>, rank, budget| {
+            Selection::of(rows, limits).all(rank, budget, |items| self.write(items, usize::MAX, options))
+        };
+        if let Some(page) = all(rows, Rank::Spare, whole) {
+            return page;
+        }
+        let keeps_generated = all(rows, Rank::Filler, budget).is_some();
+        let line_bytes =
+            if all(rows, Rank::Main, budget).is_some() { usize::MAX } else { CLIPPED_LINE_BYTES };
+        rank_context(&mut rows.held, keeps_generated);
+        let starts = |at: usize| rows.held[at].mark.detail.part != Part::Line;
+        for (hunk, priority) in sought::matches(&rows.held, &options.focus, 0.4, starts, |_| None) {
+            for row in &mut rows.held[hunk] {
+                let is_context = row.mark.counts == [false; 2] && row.mark.detail.part == Part::Line;
+                row.mark.priority.raise(if is_context && priority.0 != Rank::Sought {
+                    Priority(Rank::Filler, 1)
+                } else {
+                    priority
+                });
+            }
+        }
+        rows.raise_headings(|row| {
+            Some(row.mark.detail.part).filter(|&part| part != Part::Stray).map(|part| part as usize)
+        });
+        Selection::of(rows, limits).best_page(budget, budget, |items| self.write(items, line_bytes, options))
     }
 }
 
-fn write(items: &[Item<bool>], line_bytes: usize, options: &Options) -> Page {
-    let mut page = Page::default();
-    let (mut in_generated, mut follows_name) = (false, false);
-    for item in items {
-        match item {
-            Item::Row(row) => {
-                write_row(&mut page, row, line_bytes, options);
-                (in_generated, follows_name) = (row.mark.detail, row.mark.priority.0 == Rank::Heading);
-            }
-            Item::Gap(Gap { omission, counts: [0, 0], .. }) => page.mark(Marker::gap(*omission)),
-            Item::Gap(Gap { omission, counts: [added, removed], .. }) => {
-                // A file none of whose lines show becomes one line of statistics.
-                if follows_name {
-                    page.text.pop();
-                    page.text.push(b' ');
-                }
-                let kind = if in_generated { "generated, " } else { "" };
-                page.mark(Marker::gap(*omission).saying(format_args!("{kind}+{added} -{removed} lines")));
-            }
-        }
+/// Lets context fill the page, after the changes to generated files or instead of them.
+fn rank_context(rows: &mut [Row<Detail>], keeps_generated: bool) {
+    for row in rows.iter_mut().filter(|row| row.mark.detail.part != Part::Stray) {
+        row.mark.priority = match (row.mark.priority.0, row.mark.detail.is_generated) {
+            (Rank::Spare, false) => Priority::nth(Rank::Filler, row.index + 2),
+            (Rank::Filler, true) => Priority(if keeps_generated { Rank::Filler } else { Rank::Spare }, 0),
+            _ => continue,
+        };
     }
-    page
+}
+
+impl Diff {
+    fn write(&self, items: &[Item<Detail>], line_bytes: usize, options: &Options) -> Page {
+        let mut page = Page::default();
+        let mut above = Detail::default();
+        for (at, item) in items.iter().enumerate() {
+            let gap = match item {
+                Item::Row(row) => {
+                    write_row(&mut page, row, line_bytes, options);
+                    above = Some(row.mark.detail)
+                        .filter(|own| own.part != Part::Stray)
+                        .unwrap_or(Detail { part: Part::Stray, ..above });
+                    continue;
+                }
+                Item::Gap(gap) => gap,
+            };
+            let below = items[at..].iter().find_map(|item| match item {
+                Item::Row(row) if row.mark.detail.part != Part::Stray => Some(row.mark.detail),
+                _ => None,
+            });
+            let unnamed = below.map_or(self.files, |below| below.files - u64::from(below.part == Part::File))
+                - above.files;
+            let [added, removed] = gap.counts;
+            let changes = format!("+{added} -{removed} lines");
+            let marker = match () {
+                () if unnamed > 0 => {
+                    gap.marker().saying(format_args!("{changes}, {}", Several(unnamed, "more file")))
+                }
+                () if gap.counts == [0; 2] => gap.marker().worth(0.0),
+                () if above.is_generated => {
+                    gap.marker().saying(format_args!("generated, {changes}")).worth(0.0)
+                }
+                () => gap.marker().saying(changes),
+            };
+            // A file none of whose lines show becomes one line of statistics.
+            if above.part == Part::File && unnamed == 0 { page.mark_after(marker) } else { page.mark(marker) }
+        }
+        page
+    }
 }

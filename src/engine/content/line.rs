@@ -63,3 +63,15 @@ pub(crate) fn is_history(line: &[u8]) -> bool {
     let id = line.strip_prefix(b"commit ").unwrap_or_default();
     id.iter().take_while(|byte| byte.is_ascii_hexdigit()).count() >= 7
 }
+
+/// Whether `line` names the file that follows, as `head`, `tail` and shell loops do: `==> a.txt <==`.
+#[inline]
+pub(crate) fn is_file_banner(line: &[u8]) -> bool {
+    const MAX_WORDS: usize = 3;
+    if !matches!(line.trim_ascii_end(), [b'=', b'=', .., b'=', b'='] | [b'-', b'-', .., b'-', b'-']) {
+        return false;
+    }
+    let title = line.trim_with(|letter| "=-<>: \r".contains(letter));
+    let name = title.rsplit_str(" ").next().unwrap_or_default();
+    title.fields().count() <= MAX_WORDS && has_extension(name) && !name.contains(&b':')
+}

@@ -7,19 +7,23 @@
 mod by_line;
 mod columns;
 pub(super) mod diff;
+mod fields;
 mod html;
 pub(super) mod json;
 pub(super) mod line;
 pub(super) mod list;
 mod outline;
+pub(super) mod room;
 mod rows;
 pub(super) mod sample;
 pub(super) mod search;
 mod select;
+mod sought;
 mod strays;
 pub(super) mod table;
 
 use self::by_line::ByLine;
+use self::room::Room;
 use self::sample::Sample;
 use super::log::LogReader;
 use super::page::Budget;
@@ -30,8 +34,8 @@ use super::{Format, Options};
 /// Whether `text` goes out byte for byte without being read.
 pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: &Options) -> bool {
     match format {
-        Format::Code | Format::Text | Format::Table => limits.or_ceiling(options.content_tokens).holds(text),
-        Format::Diff => limits.or_ceiling(diff::ceiling_tokens(options)).holds(text),
+        Format::Code | Format::Text | Format::Table => Room::new(limits, options).whole.holds(text),
+        Format::Diff => diff::room(limits, options).whole.holds(text),
         Format::Search => {
             !search::is_readable(&Sample::of(text)) && stays_whole(Format::Text, text, limits, options)
         }
@@ -55,8 +59,6 @@ pub(crate) fn open<'o>(
         Format::Search => ByLine::boxed(search::Search::new(&lines()), start, options),
         Format::List => ByLine::boxed(list::List::default(), start, options),
         Format::Table => ByLine::boxed(table::Table::new(&lines()), start, options),
-        Format::Code | Format::Text => {
-            ByLine::boxed(outline::Outline::new(format, lines().has_gutter()), start, options)
-        }
+        Format::Code | Format::Text => ByLine::boxed(outline::Outline::new(format, sample), start, options),
     }
 }

@@ -19,11 +19,17 @@ pub(super) enum Rank {
     /// A header, or one of the first and last rows.
     Edge,
     Error,
+    /// Among the best matches of the focus.
+    Sought,
     /// The name of a file.
     Heading,
     /// Not of the content's kind.
     Stray,
     Rare,
+    /// The part of an outline that no match displaces.
+    Outline,
+    /// Matches the focus.
+    Related,
     Main,
     /// Shown while the page is short.
     #[default]
@@ -100,6 +106,8 @@ pub(super) type Counts = [u64; 2];
 pub(super) struct Mark<T> {
     pub priority: Priority,
     pub counts: [bool; 2],
+    /// It may rise once all rows are known, so it is held whatever its priority.
+    pub is_pinned: bool,
     pub detail: T,
     /// Memory that `detail` owns.
     pub detail_bytes: usize,
@@ -107,7 +115,12 @@ pub(super) struct Mark<T> {
 
 impl<T> Mark<T> {
     pub(super) fn new(priority: Priority, counts: [bool; 2], detail: T) -> Self {
-        Self { priority, counts, detail, detail_bytes: 0 }
+        Self { priority, counts, is_pinned: false, detail, detail_bytes: 0 }
+    }
+
+    #[inline(always)]
+    fn claim_to_memory(&self) -> Priority {
+        if self.is_pinned { self.priority.min(Priority(Rank::Related, 0)) } else { self.priority }
     }
 }
 
@@ -178,7 +191,7 @@ impl<T: Default> Rows<T> {
         let slot = self.count as usize & self.ring_mask;
         if slot == self.latest.len() {
             self.latest.push(Row::default());
-        } else if self.latest[slot].mark.priority < self.floor {
+        } else if self.latest[slot].mark.claim_to_memory() < self.floor {
             self.hold(slot);
         }
         let row = &mut self.latest[slot];
@@ -204,7 +217,7 @@ impl<T: Default> Rows<T> {
 
     /// Forgets the worst rows, until the rest take at most `max_bytes`.
     pub(super) fn thin(&mut self, max_bytes: usize) {
-        let key = |row: &Row<T>| (row.mark.priority, row.index);
+        let key = |row: &Row<T>| (row.mark.claim_to_memory(), row.index);
         let mut sizes: Vec<_> = self.held.iter().map(|row| (key(row), row.held_bytes())).collect();
         sizes.sort_unstable();
         self.held_bytes = 0;
@@ -225,7 +238,7 @@ impl<T: Default> Rows<T> {
 
     /// Row number `index`, if it is still held.
     pub(super) fn get_mut(&mut self, index: u64) -> Option<&mut Row<T>> {
-        if self.count - index <= self.latest.len() as u64 {
+        if index < self.count && self.count - index <= self.latest.len() as u64 {
             return self.latest.get_mut(index as usize & self.ring_mask);
         }
         let at = self.held.binary_search_by_key(&index, |row| row.index).ok()?;

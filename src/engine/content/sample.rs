@@ -80,8 +80,17 @@ impl<'a> Sample<'a> {
         self.iter().rev().take(3).any(is_verdict)
     }
 
-    /// Whether the lines are numbered, as by `cat -n`.
+    /// Whether the lines are numbered, as by `cat -n`. The sizes that `du` prints do not count up.
     pub(crate) fn has_gutter(&self) -> bool {
         self.mostly(85, |line| after_gutter(line).is_some())
+            && self.counts_up(|line| line.trim_ascii_start().split(|byte| !byte.is_ascii_digit()).next())
+    }
+
+    /// Whether the `number` of most lines is one more than that of the line before, blank lines aside.
+    pub(crate) fn counts_up<'s>(&'s self, number: impl Fn(&'s [u8]) -> Option<&'s [u8]>) -> bool {
+        let numbers: Vec<u64> =
+            self.iter().filter_map(|line| number(line)?.to_str().ok()?.parse().ok()).collect();
+        let steps = numbers.windows(2).filter(|pair| pair[1].checked_sub(pair[0]) == Some(1)).count();
+        (steps + 1) * 2 > self.lines.len()
     }
 }

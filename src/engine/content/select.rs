@@ -3,30 +3,11 @@
 use std::fmt::{self, Display};
 
 use super::rows::{Counts, Rank, Row, Rows, Span};
-use crate::engine::Options;
-use crate::engine::page::{Budget, Omission, Page};
+use crate::engine::page::{Budget, Marker, Omission, Page};
+use crate::engine::text::tokens::line_tokens;
 
-/// A lone row this short costs less than the marker for it.
-const CHEAPER_THAN_MARKER_BYTES: usize = 20;
-
-/// What a page may use.
-#[derive(Clone, Copy)]
-pub(super) struct Room {
-    pub budget: Budget,
-    /// The user set the limit, so it is there to be filled.
-    pub is_asked_for: bool,
-}
-
-impl Room {
-    pub(super) fn new(limits: Budget, ceiling_tokens: usize, options: &Options) -> Self {
-        Self { budget: limits.or_ceiling(ceiling_tokens), is_asked_for: options.has_limit() }
-    }
-
-    /// A part of the default ceiling, or all of the user's own limit.
-    pub(super) fn part(self, parts: usize) -> Budget {
-        if self.is_asked_for { self.budget } else { self.budget.divided_by(parts) }
-    }
-}
+/// What a marker costs. A gap that hides no more is not made.
+pub(super) const MARKER_TOKENS: usize = 11;
 
 /// Rows that are left out.
 #[derive(Clone, Copy)]
@@ -34,6 +15,22 @@ pub(super) struct Gap {
     pub omission: Omission,
     pub rows: u64,
     pub counts: Counts,
+    /// The rank of the best row that is left out, if that is in this gap.
+    best: Option<Rank>,
+}
+
+impl Gap {
+    pub(super) fn marker(self) -> Marker {
+        match self.best {
+            Some(rank) if rank <= Rank::Error => Marker::gap(self.omission).worth(1.0),
+            Some(rank) if rank <= Rank::Related => Marker::gap(self.omission).worth(0.5),
+            _ => Marker::gap(self.omission),
+        }
+    }
+
+    pub(super) fn moved_to(self, omission: Omission, counts: Counts) -> Self {
+        Self { omission, counts, ..self }
+    }
 }
 
 pub(super) enum Item<'r, T> {
@@ -58,15 +55,17 @@ pub(super) struct Selection<'r, T> {
     rows: &'r Rows<T>,
     /// Places in `rows.held`, the best first.
     order: Vec<usize>,
+    /// The most rows that are shown in place of a marker.
+    max_bridge_rows: u64,
 }
 
 impl<'r, T: Default> Selection<'r, T> {
-    pub(super) fn of(rows: &'r Rows<T>) -> Self {
+    pub(super) fn of(rows: &'r Rows<T>, budget: Budget) -> Self {
         let priority = |at: usize| rows.held[at].mark.priority;
         let mut order: Vec<usize> =
             (0..rows.held.len()).filter(|&at| priority(at).0 != Rank::Dropped).collect();
         order.sort_by_key(|&at| priority(at));
-        Self { rows, order }
+        Self { rows, order, max_bridge_rows: if budget.lines == usize::MAX { 8 } else { 1 } }
     }
 
     /// How many rows have `rank` or a better one.
@@ -83,18 +82,29 @@ impl<'r, T: Default> Selection<'r, T> {
         for next in chosen.into_iter().map(Some).chain([None]) {
             let [before, after] = [previous, next].map(|at| at.map(|at| &self.rows.held[at]));
             if let Some(gap) = self.gap(before, after) {
-                let lone = self.rows.held.get(previous.map_or(0, |at| at + 1)).filter(|row| {
-                    gap.rows == 1
-                        && row.index == before.map_or(0, |row| row.index + 1)
-                        && row.text.len() + row.mark.detail_bytes <= CHEAPER_THAN_MARKER_BYTES
-                        && row.mark.priority.0 != Rank::Dropped
-                });
-                items.push(lone.map_or(Item::Gap(gap), Item::Row));
+                let places = previous.map_or(0, |at| at + 1)..next.unwrap_or(self.rows.held.len());
+                let best = self.order.get(count).filter(|at| places.contains(at));
+                let best = best.map(|&at| self.rows.held[at].mark.priority.0);
+                match &self.rows.held[places] {
+                    hidden if self.is_bridge(hidden, gap) => items.extend(hidden.iter().map(Item::Row)),
+                    _ => items.push(Item::Gap(Gap { best, ..gap })),
+                }
             }
             items.extend(after.map(Item::Row));
             previous = next;
         }
         items
+    }
+
+    /// Whether `hidden` is all that is in `gap`, and costs no more than its marker.
+    fn is_bridge(&self, hidden: &[Row<T>], gap: Gap) -> bool {
+        let is_plain = |row: &Row<T>| {
+            row.mark.priority.0 != Rank::Dropped && row.text.len() + row.mark.detail_bytes < 8 * MARKER_TOKENS
+        };
+        gap.rows <= self.max_bridge_rows
+            && gap.rows == hidden.len() as u64
+            && hidden.iter().all(is_plain)
+            && hidden.iter().map(|row| line_tokens(&row.text)).sum::<usize>() <= MARKER_TOKENS
     }
 
     fn gap(&self, before: Option<&Row<T>>, after: Option<&Row<T>>) -> Option<Gap> {
@@ -113,6 +123,7 @@ impl<'r, T: Default> Selection<'r, T> {
             omission: span.omission(shares_line),
             rows,
             counts: [to[0] - from[0], to[1] - from[1]],
+            best: None,
         })
     }
 

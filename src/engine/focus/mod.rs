@@ -22,13 +22,19 @@ pub struct Focus {
 impl Focus {
     /// Reads `text`. What matters most should come first, since only 2,048 different terms count.
     pub fn new(text: &str) -> Self {
-        let mut focus = Self::default();
+        Self::default().with(text, 1.0)
+    }
+
+    /// Adds the terms of `text`, which count `weight` times as much as those of [`Focus::new`].
+    pub fn with(self, text: &str, weight: f32) -> Self {
+        let mut focus = self;
         terms::for_each(text.as_bytes(), |term| {
-            let weight = match term.role {
-                Role::Compound => 2.0,
-                Role::Word => 1.0,
-                Role::Part => 0.5,
-            };
+            let weight = weight
+                * match term.role {
+                    Role::Compound => 2.0,
+                    Role::Word => 1.0,
+                    Role::Part => 0.5,
+                };
             match focus.place(term.hash) {
                 Ok(at) => focus.terms[at].1 = focus.terms[at].1.max(weight),
                 Err(_) if focus.terms.len() == MAX_TERMS || terms::is_filler(term.text) => {}
@@ -95,6 +101,27 @@ impl Focus {
             scores[unit] += weight * count * (SATURATION + 1.0) / (count + damping);
         }
         scores
+    }
+}
+
+/// Counts the terms of a focus in a stream, to tell the lines worth holding when not all can be.
+#[derive(Default)]
+pub(crate) struct Sightings(Vec<u8>);
+
+impl Sightings {
+    /// Whether `line` has a term of `focus` that few lines before it had.
+    #[inline]
+    pub(crate) fn is_early(&mut self, line: &[u8], focus: &Focus) -> bool {
+        const EARLY_SIGHTINGS: usize = 256;
+        let mut is_early = false;
+        if !focus.is_empty() {
+            self.0.resize(focus.terms.len(), (EARLY_SIGHTINGS / focus.terms.len()).clamp(1, 64) as u8);
+            focus.for_each_match(line, |term| {
+                is_early |= self.0[term] > 0;
+                self.0[term] = self.0[term].saturating_sub(1);
+            });
+        }
+        is_early
     }
 }
 

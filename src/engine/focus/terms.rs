@@ -31,7 +31,7 @@ fn stem(word: &[u8]) -> &[u8] {
         let (stem, rest) = word.split_at(word.len().checked_sub(ending.len()).filter(|&length| length >= 3)?);
         (rest.eq_ignore_ascii_case(ending.as_bytes())).then_some(stem)
     };
-    let is_plain = without("ss").is_some();
+    let is_plain = without("ss").or(without("us")).is_some();
     ["ing", "es", "ed", "s", "e"].into_iter().find_map(without).filter(|_| !is_plain).unwrap_or(word)
 }
 

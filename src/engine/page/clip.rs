@@ -1,4 +1,4 @@
-//! Shortens an overlong line to its start, its end and the places that matter, cutting between graphemes.
+//! Shortens an overlong line to its start, its end and the places that matter, cutting between clauses.
 //!
 //! The line may arrive in pieces. Memory is a few times the target size, whatever the line's length.
 
@@ -9,16 +9,20 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Marker, Omission};
 use crate::engine::Patterns;
+use crate::engine::signal::wording::{self, Answer};
 use crate::engine::signal::{self, words::shape};
 use crate::engine::text::lines::Origin;
 
 const MAX_EXCERPTS: usize = 3;
 /// A gap shorter than its marker is not worth making.
-const MIN_GAP_BYTES: u64 = 40;
+const MIN_GAP_BYTES: usize = 60;
 /// How far back a cut looks for the start of its grapheme.
 const GRAPHEME_BYTES: usize = 64;
-/// Bounds the work on a line that is nothing but error words.
-const MAX_CANDIDATES_PER_PIECE: usize = 16;
+
+/// The longest line that stays whole. Cutting it would save a few tokens, and risk its meaning.
+fn whole_bytes(target_bytes: usize) -> usize {
+    target_bytes.saturating_add(target_bytes / 2 + MIN_GAP_BYTES)
+}
 
 struct Excerpt {
     start: u64,
@@ -43,22 +47,19 @@ impl Clipper {
 
     /// Takes the next piece of the line. Matches of `keep` outrank error words.
     pub(crate) fn push(&mut self, piece: &[u8], keep: &Patterns) {
-        let room = (self.target_bytes + GRAPHEME_BYTES).saturating_sub(self.head.len());
+        let room = (whole_bytes(self.target_bytes) + GRAPHEME_BYTES).saturating_sub(self.head.len());
         self.head.extend_from_slice(&piece[..piece.len().min(room)]);
 
         if let Some(at) = keep.find(piece) {
             self.offer(piece, at, u8::MAX);
         }
-        let mut candidates = [0; 2];
         signal::for_each_alarm(piece, |at, is_error| {
-            let seen = &mut candidates[usize::from(is_error)];
-            *seen += 1;
-            if *seen <= MAX_CANDIDATES_PER_PIECE {
-                self.offer(piece, at, u8::from(is_error));
+            if let Some(rank) = rank(&piece[at..], is_error) {
+                self.offer(piece, at, rank);
             }
         });
 
-        keep_last(&mut self.tail, piece, self.target_bytes / 4 + GRAPHEME_BYTES);
+        keep_last(&mut self.tail, piece, self.target_bytes / 4 + MIN_GAP_BYTES + GRAPHEME_BYTES);
         self.length += piece.len() as u64;
     }
 
@@ -68,11 +69,10 @@ impl Clipper {
             other.rank >= rank
                 && (other.start..other.start + other.text.len() as u64 * 2 / 3).contains(&absolute)
         };
-        if absolute < self.target_bytes as u64 / 4 || self.excerpts.iter().any(covered) {
+        if self.excerpts.iter().any(covered) {
             return;
         }
-        let end = (at + self.target_bytes / 3).min(piece.len());
-        let shape = shape(&piece[at..end.min(at + 32)]);
+        let shape = shape(&piece[at..piece.len().min(at + 32)]);
         if self.excerpts.iter().any(|other| other.shape == shape && other.rank >= rank) {
             return;
         }
@@ -84,8 +84,17 @@ impl Clipper {
                 None => return,
             };
         }
-        let range =
-            grapheme_start(piece, at.saturating_sub(self.target_bytes / 8))..grapheme_start(piece, end);
+        let mut start = grapheme_start(piece, at.saturating_sub(self.target_bytes / 8));
+        let ends = self
+            .excerpts
+            .iter()
+            .filter_map(|other| (other.start + other.text.len() as u64).checked_sub(self.length));
+        if let Some(end) =
+            ends.map(|end| end as usize).find(|&end| end < start && start - end < MIN_GAP_BYTES)
+        {
+            start = end;
+        }
+        let range = start..clause_end(piece, at + self.target_bytes / 3, self.target_bytes * 2 / 3);
         self.excerpts.push(Excerpt {
             start: self.length + range.start as u64,
             text: piece[range].to_vec(),
@@ -96,14 +105,26 @@ impl Clipper {
 
     /// Appends the shortened line to `out`, and returns the largest part left out.
     pub(crate) fn write(mut self, origin: Origin, out: &mut Vec<u8>) -> Option<Omission> {
-        let head_bytes = if self.length <= self.target_bytes as u64 + MIN_GAP_BYTES {
-            self.head.len()
-        } else {
-            grapheme_start(&self.head, self.target_bytes * if self.excerpts.is_empty() { 3 } else { 2 } / 4)
-        };
-        let tail =
-            &self.tail[grapheme_start(&self.tail, self.tail.len().saturating_sub(self.target_bytes / 4))..];
+        if self.length <= whole_bytes(self.target_bytes) as u64 {
+            out.extend_from_slice(&self.head);
+            return None;
+        }
+        let least = self.target_bytes * if self.excerpts.is_empty() { 3 } else { 2 } / 4;
+        let mut head_bytes = clause_end(&self.head, least, self.target_bytes / 4);
         self.excerpts.sort_by_key(|excerpt| excerpt.start);
+        let gaps =
+            self.excerpts.iter().filter_map(|excerpt| (excerpt.start as usize).checked_sub(head_bytes));
+        head_bytes += gaps.min().filter(|&gap| gap < MIN_GAP_BYTES).unwrap_or(0);
+        let covered = self
+            .excerpts
+            .iter()
+            .map(|excerpt| excerpt.start + excerpt.text.len() as u64)
+            .fold(head_bytes as u64, u64::max);
+        let tail_bytes = match self.length - covered {
+            rest if rest < (self.target_bytes / 4 + MIN_GAP_BYTES) as u64 => rest as usize,
+            _ => self.target_bytes / 4,
+        };
+        let tail = &self.tail[grapheme_start(&self.tail, self.tail.len().saturating_sub(tail_bytes))..];
         let middle = self.excerpts.iter().map(|excerpt| (excerpt.start, &excerpt.text[..]));
         let parts = [(0, &self.head[..head_bytes])].into_iter().chain(middle);
 
@@ -121,6 +142,36 @@ impl Clipper {
             None => Omission::Lines { first: origin.line, last: origin.line },
         })
     }
+}
+
+/// How much the word of trouble that starts `text` says. `None` if its value denies it, as in `"error":null`.
+fn rank(text: &[u8], is_error: bool) -> Option<u8> {
+    let skip = |text: &[u8], is_skipped: fn(&u8) -> bool| {
+        text.iter().take(32).take_while(|byte| is_skipped(byte)).count()
+    };
+    let after = &text[skip(text, u8::is_ascii_alphabetic)..];
+    let (marks, value) = after.split_at(skip(after, |byte| b"\"\\':= ".contains(byte)));
+    let is_label = marks.contains(&b':') || marks.contains(&b'=');
+    let word = &value[..skip(value, u8::is_ascii_alphanumeric)];
+    let is_denied = (wording::answer(word) == Some(Answer::No) && !value[word.len()..].starts_with(b" "))
+        || matches!(value, [b',' | b'}', ..] | [b'[', b']', ..] | [b'{', b'}', ..]);
+    (!(is_label && is_denied)).then_some(2 * u8::from(is_error) + u8::from(is_label))
+}
+
+/// The first end of a clause from `at` on, or else of a word, within `reach` bytes.
+fn clause_end(text: &[u8], at: usize, reach: usize) -> usize {
+    if at + reach >= text.len() {
+        return text.len();
+    }
+    let ends_clause = |&end: &usize| {
+        matches!(
+            text[end..],
+            [b'.' | b';', b' ', ..] | [b'\\', b'n', ..] | [b'"', b',' | b'}', ..] | [b'<' | b'\t', ..]
+        )
+    };
+    let ends_word = |&end: &usize| matches!(text[end], b' ' | b',');
+    let end = (at..at + reach).find(ends_clause).or_else(|| (at..at + reach).find(ends_word));
+    grapheme_start(text, end.unwrap_or(at))
 }
 
 fn write_gap(origin: Origin, gap: Range<u64>, out: &mut Vec<u8>) {
@@ -146,7 +197,7 @@ pub(crate) fn clip(
     keep: &Patterns,
     out: &mut Vec<u8>,
 ) -> Option<Omission> {
-    if text.len() <= target_bytes.saturating_add(MIN_GAP_BYTES as usize) {
+    if text.len() <= whole_bytes(target_bytes) {
         out.extend_from_slice(text);
         return None;
     }
@@ -207,7 +258,7 @@ mod tests {
             out.starts_with("start ") && out.contains("error: disk is full") && out.ends_with("end"),
             "{out}"
         );
-        assert!(out.contains("[… line 7, bytes 251-") && out.len() < 500, "{out}");
+        assert!(out.contains("[… line 7, bytes 25") && out.len() < 500, "{out}");
     }
 
     #[test]
@@ -215,6 +266,40 @@ mod tests {
         let text: String =
             (b'a'..=b'z').map(|name| format!("error: {}{} ", name as char, "z".repeat(200))).collect();
         assert!(clipped(&text, 300).len() < 900);
+    }
+
+    #[test]
+    fn a_line_a_little_too_long_stays_whole() {
+        let text = "word ".repeat(100);
+        assert_eq!(clipped(&text, 300), text);
+    }
+
+    #[test]
+    fn a_diagnostic_is_not_cut_in_its_middle() {
+        let filler = "item, ".repeat(500);
+        let cause = "error: the value of the setting for the size of the pool must lie between the number of workers and the limit of the database, but it is 4096";
+        assert!(clipped(&format!("{filler}{cause}. {filler}"), 300).contains(cause));
+    }
+
+    #[test]
+    fn empty_error_fields_do_not_hide_a_real_one() {
+        let fine =
+            |n: u8| format!(r#"{{"error":null,"{}":1}},"#, char::from(b'a' + n % 26).to_string().repeat(3));
+        let filler: String = (0..200).map(fine).collect();
+        let text = format!(r#"{filler}{{"error":"no route to the gateway"}},{filler}"#);
+        assert!(clipped(&text, 300).contains("no route to the gateway"));
+    }
+
+    #[test]
+    fn no_gap_is_smaller_than_its_marker() {
+        for distance in (0..400).step_by(7) {
+            let between = "x".repeat(distance);
+            let text =
+                format!("{0} error: one. {between} fatal: two. {0} error: three. {between}", "y".repeat(200));
+            for gap in clipped(&text, 300).split("[… ").skip(1) {
+                assert!(gap.split(' ').next().unwrap().parse::<usize>().unwrap() >= MIN_GAP_BYTES, "{gap}");
+            }
+        }
     }
 
     #[test]

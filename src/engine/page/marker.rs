@@ -8,8 +8,12 @@ pub(crate) const LAST_MARKER_START: &str = "[headroom";
 
 /// Whether `line` is one of the filter's markers, as opposed to text of the input.
 pub fn is_marker(line: &[u8]) -> bool {
-    (line.starts_with(START.as_bytes()) || line.starts_with(LAST_MARKER_START.as_bytes()))
-        && line.trim_ascii_end().ends_with(b"]")
+    (line.starts_with(START.as_bytes()) && line.trim_ascii_end().ends_with(b"]")) || is_last_marker(line)
+}
+
+/// Whether `line` is the marker that ends an output.
+pub(crate) fn is_last_marker(line: &[u8]) -> bool {
+    line.starts_with(LAST_MARKER_START.as_bytes()) && line.trim_ascii_end().ends_with(b"]")
 }
 
 /// A part of the original that was left out. Both ends count from 1 and are included.

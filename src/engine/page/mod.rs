@@ -7,7 +7,7 @@ pub(crate) mod overlong;
 
 pub(crate) use self::budget::{Budget, count_lines};
 pub use self::marker::is_marker;
-pub(crate) use self::marker::{LAST_MARKER_START, Marker, Omission, Omitted};
+pub(crate) use self::marker::{LAST_MARKER_START, Marker, Omission, Omitted, is_last_marker};
 use super::Patterns;
 use super::text::lines::Origin;
 

@@ -10,13 +10,23 @@ use crate::engine::text::screen::{Line, Styles};
 pub(crate) const MAX_LINE_BYTES: usize = 8 * 1024;
 const CLIPPED_BYTES: usize = 600;
 
-#[derive(Default)]
 pub(crate) struct Overlong {
+    target_bytes: usize,
     open: Option<(Clipper, Origin)>,
     text: Vec<u8>,
 }
 
+impl Default for Overlong {
+    fn default() -> Self {
+        Self::clipped_to(CLIPPED_BYTES)
+    }
+}
+
 impl Overlong {
+    pub(crate) fn clipped_to(target_bytes: usize) -> Self {
+        Self { target_bytes, open: None, text: Vec::new() }
+    }
+
     /// Returns the line once it is whole, and what was cut from it.
     #[inline(always)]
     pub(crate) fn join<'a>(
@@ -32,7 +42,8 @@ impl Overlong {
 
     #[cold]
     fn clip(&mut self, line: Line, keep: &Patterns) -> Option<(Line<'_>, Option<Omission>)> {
-        let (clipper, origin) = self.open.get_or_insert_with(|| (Clipper::new(CLIPPED_BYTES), line.origin));
+        let (clipper, origin) =
+            self.open.get_or_insert_with(|| (Clipper::new(self.target_bytes), line.origin));
         origin.byte = origin.byte.filter(|_| line.origin.byte.is_some() || line.text.is_empty());
         clipper.push(line.text, keep);
         let (clipper, origin) = self.open.take_if(|_| line.ends)?;

@@ -16,11 +16,18 @@ use crate::engine::text::screen::returns_end_lines;
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
 pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
+    /// Input of no clear kind is left whole up to about the default ceiling. Past it, a log loses less.
+    const UNSURE_BYTES: usize = 20_000;
+    identify(text, is_whole).unwrap_or(if text.len() < UNSURE_BYTES { Format::Text } else { Format::Log })
+}
+
+/// The same, or `None` if nothing tells.
+pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
     if returns_end_lines(text) {
         // Ranges count newlines, so kinds that go by lines see only one, and can but leave it whole or cut it.
         return match recognise(&text.replace("\r", "\n"), is_whole) {
-            format @ (Format::Log | Format::Json | Format::Html) => format,
-            _ => Format::Code,
+            format @ (Format::Log | Format::Json | Format::Html) => Some(format),
+            _ => Some(Format::Code),
         };
     }
     let text = if is_whole {
@@ -30,11 +37,11 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
     };
     let body = after_preface(text).trim_ascii_start();
     if is_html(body) {
-        return Format::Html;
+        return Some(Format::Html);
     }
     let sample = Sample::of(text);
-    let Some(first) = sample.iter().next() else { return Format::Log };
-    match () {
+    let Some(first) = sample.iter().next() else { return Some(Format::Log) };
+    Some(match () {
         () if json::looks_like(body, &sample) => Format::Json,
         () if diff::looks_like(&sample) => Format::Diff,
         () if sample.redraws || sample.mostly(60, |line| classify(line).kind == Kind::Pass) => Format::Log,
@@ -42,16 +49,21 @@ pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
         () if list::looks_like(&sample) => Format::List,
-        () if sample.mostly(65, is_branch) => Format::Code,
-        () if !vote::is_logged(first)
+        () if sample.mostly(65, is_branch) || is_plan(&sample) => Format::Code,
+        () if (!vote::is_logged(first) || sample.mostly(90, is_timed_row))
             && (first[0] == b'#' || !vote::opens_a_file(first))
             && table::looks_like(&sample) =>
         {
             Format::Table
         }
         () if sample.mostly(90, is_inventory) => Format::Text,
-        () => vote::judge(&sample, text.len()),
-    }
+        () => return vote::judge(&sample, text.len()),
+    })
+}
+
+/// Whether `line` is a time and bare values, as opposed to a time and a message.
+fn is_timed_row(line: &[u8]) -> bool {
+    line.find_byteset(b",;|\t").is_some_and(|end| !line[end..].contains(&b' '))
 }
 
 /// Whether `sample` is from plain `diff` or `diff -c`, which have no hunks to shrink by.
@@ -123,6 +135,12 @@ fn after_preface(mut text: &[u8]) -> &[u8] {
 fn is_branch(line: &[u8]) -> bool {
     let text = line[prefix_bytes(line)..].trim_start_with(|letter| " |│".contains(letter));
     starts_with_any(text, &["+- ", "\\- ", "+--", "\\--", "`--", "├─", "└─"])
+}
+
+/// Whether `sample` is a tree whose nodes hang from arrows, with their details between, as a query's plan is.
+fn is_plan(sample: &Sample) -> bool {
+    sample.mostly(20, |line| line.trim_ascii_start().starts_with(b"-> "))
+        && sample.mostly(85, |line| line[0] == b' ')
 }
 
 /// Whether `text` is a whole page. Fragments and templates are source.

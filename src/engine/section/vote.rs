@@ -12,8 +12,8 @@ use crate::engine::signal::{Kind, classify, layout, wording};
 
 /// Lines at the end in which a tool gives its verdict.
 const VERDICT_LINES: usize = 6;
-/// Input of no clear kind is left whole up to about the default ceiling. Past it, a log loses less.
-const UNSURE_BYTES: usize = 20_000;
+/// In a shorter text that someone plainly wrote, one line like a verdict is an example.
+const DOCUMENT_BYTES: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Vote {
@@ -28,7 +28,7 @@ pub(super) enum Vote {
     Unclear,
 }
 
-pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
+pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Option<Format> {
     let has_gutter = sample.has_gutter();
     let lines = sample.iter().map(|line| if has_gutter { after_gutter(line).unwrap_or(line) } else { line });
     let lines = lines.filter(|line| !line.trim_ascii().is_empty());
@@ -40,7 +40,7 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
         votes[vote as usize] += 1;
         has_verdict |= vote == Vote::Report && from_end < VERDICT_LINES;
         if (votes[Vote::Log as usize] + votes[Vote::Report as usize]) * 3 > total {
-            return Format::Log;
+            return Some(Format::Log);
         }
     }
     let [log, report, code, setting, prose, _] = votes;
@@ -52,23 +52,27 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Format {
         Format::Code
     };
     let is_plainly_written = written * 10 >= total * 7 && log * 12 <= total;
-    match () {
+    Some(match () {
         () if opens_a_file(first) && log * 6 <= total => authored,
-        () if has_verdict && !(is_plainly_written && log == 1 && input_bytes < UNSURE_BYTES) => Format::Log,
+        () if has_verdict && !(is_plainly_written && log == 1 && input_bytes < DOCUMENT_BYTES) => Format::Log,
         () if prose * 3 >= total && log * 5 <= prose && !is_repetitive(lines.clone()) => authored,
+        () if log == 0 && prose * 3 >= total && lines.clone().any(|line| line.starts_with(b"## ")) => {
+            Format::Text
+        }
         () if code * 3 >= total && log * 6 <= code => authored,
         () if log * 8 > total => Format::Log,
         () if setting * 2 >= total && log * 20 <= total && lines.clone().any(is_nested_setting) => {
             Format::Code
         }
+        () if setting * 5 >= total * 4 && log * 20 <= total => Format::Code,
         () if log == 0 && (code + setting) * 6 >= total && code > 0 => authored,
         () if is_repetitive(lines) => Format::Log,
         () if is_plainly_written || ((written * 2 >= total || prose * 6 >= total) && log * 20 <= total) => {
             authored
         }
-        () if log * 20 <= total && input_bytes < UNSURE_BYTES => Format::Text,
+        () if log * 20 <= total => return None,
         () => Format::Log,
-    }
+    })
 }
 
 /// Whether `line` is how a file that someone wrote begins, and no tool's output does.
@@ -80,9 +84,16 @@ pub(super) fn opens_a_file(line: &[u8]) -> bool {
 }
 
 impl Vote {
+    pub(super) fn is_logged(self) -> bool {
+        matches!(self, Self::Log | Self::Report)
+    }
+
     pub(super) fn of(line: &[u8]) -> Self {
         let text = line.trim_ascii();
         let is_indented = line.first().is_some_and(u8::is_ascii_whitespace);
+        if text.is_empty() {
+            return Vote::Unclear;
+        }
         if is_logged(line) {
             return Vote::Log;
         }
@@ -110,6 +121,8 @@ impl Vote {
             Kind::Error | Kind::Failure if is_labelled(text) => Vote::Report,
             Kind::Warning | Kind::Aside if is_labelled(text) => Vote::Log,
             Kind::Pass => Vote::Log,
+            Kind::Heading if line.starts_with(b"===") || line.starts_with(b"___") => Vote::Log,
+            kind if kind != Kind::Plain && layout::location(line).is_some() => Vote::Log,
             _ if is_prose => Vote::Prose,
             Kind::Failure | Kind::Verdict => Vote::Report,
             Kind::Error if !is_indented || is_any(first_word(text), wording::LEVELS) => Vote::Report,
@@ -135,7 +148,10 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
     is_level
         || points_at_source
         || starts_with_any(line, wording::LOGGED_STARTS)
-        || (quotes_source && (number.len() > quoted.len() || quoted.len() == 1 || quoted.contains(&b'^')))
+        || (quotes_source
+            && (number.len() > quoted.len()
+                || (quoted.len() == 1 && line.len() > 2)
+                || quoted.contains(&b'^')))
         || (starts_a_record && layout::is_stamped(line) && !head.contains(&b'=') && !is_setting(line))
         || (line.starts_with(b"[")
             && layout::prefix_bytes(line) > 0
@@ -181,7 +197,11 @@ fn is_setting(text: &[u8]) -> bool {
     let text = text.strip_prefix(b"- ").unwrap_or(text);
     let key =
         text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-.\"/@$".contains(&byte)).count();
-    key > 0 && !text[0].is_ascii_digit() && matches!(text[key..], [b':'] | [b':', b' ', ..])
+    let is_padded =
+        text[key..].starts_with(b"  ") && matches!(text[key..].trim_ascii_start(), [b'|' | b':' | b'=', ..]);
+    key > 0
+        && !text[0].is_ascii_digit()
+        && (is_padded || matches!(text[key..], [b':'] | [b':', b' ' | b'\t', ..]))
 }
 
 fn is_nested_setting(line: &[u8]) -> bool {

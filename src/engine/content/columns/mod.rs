@@ -3,11 +3,15 @@
 //! While rows stream by, one that may turn out rare is ranked as such, so that it is held. At the end the
 //! held rows are judged again, against the whole. Memory is `MAX_COLUMNS` times `MAX_VALUES` small entries.
 
+mod numbers;
 mod trouble;
 
-use self::trouble::{Trouble, judge, role_of};
+use self::numbers::{Numbers, number};
+pub(super) use self::trouble::role_of;
+use self::trouble::{Trouble, judge};
 use super::rows::{Priority, Rank, Row, Rows};
 use super::select::Several;
+use crate::engine::page::Marker;
 use crate::engine::signal::wording::Role;
 use crate::engine::signal::words::{mix_span, shape};
 
@@ -17,12 +21,13 @@ const MAX_VALUES: usize = 64;
 const FIRST_ROWS: u64 = 3;
 /// This many rows of one kind outrank further rows of any kind.
 const ROWS_PER_KIND: u32 = 3;
-const MAX_RARE_ROWS: usize = 24;
+pub(super) const MAX_RARE_ROWS: usize = 24;
 /// A value is rare when the commonest of its column is this many times as frequent.
-const RARITY: u32 = 20;
+pub(super) const RARITY: u32 = 12;
 /// A column with this few values gets one row shown for each.
 const MAX_CATEGORIES: usize = 8;
-const OUTLIER_VARIANCES: f64 = 25.0;
+/// The rarity of the first row of a common value.
+pub(super) const REPRESENTATIVE: u32 = 1_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Counting {
@@ -47,50 +52,7 @@ struct Column {
     counting: Counting,
     values: Vec<Value>,
     seen: u32,
-    numbers: Spread,
-}
-
-/// Sums of the numbers in a column, measured from the first so that large ones keep their precision.
-#[derive(Default)]
-struct Spread {
-    origin: f64,
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Spread {
-    fn add(&mut self, number: f64) {
-        if self.count == 0.0 {
-            self.origin = number;
-        }
-        let offset = number - self.origin;
-        (self.count, self.sum, self.squares) =
-            (self.count + 1.0, self.sum + offset, self.squares + offset * offset);
-    }
-
-    /// The squared distance from the mean in variances, if that makes `number` an outlier.
-    fn excess(&self, number: f64) -> Option<f64> {
-        let distance = ((number - self.origin) * self.count - self.sum).powi(2);
-        let variance = self.count * self.squares - self.sum * self.sum;
-        (distance > OUTLIER_VARIANCES * variance && variance > 0.0).then(|| distance / variance)
-    }
-}
-
-/// Reads a plain decimal, nearly: it is only compared, never printed.
-#[inline]
-fn number(text: &[u8]) -> Option<f64> {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    let (mut whole, mut scale) = (0_i64, 0.0);
-    for &byte in Some(digits).filter(|digits| (1..=18).contains(&digits.len()))? {
-        match byte {
-            b'0'..=b'9' => (whole, scale) = (whole * 10 + i64::from(byte - b'0'), scale * 0.1),
-            b'.' if scale == 0.0 => scale = 1.0,
-            _ => return None,
-        }
-    }
-    let size = whole as f64 * if scale == 0.0 { 1.0 } else { scale };
-    Some(if digits.len() < text.len() { -size } else { size })
+    numbers: Numbers,
 }
 
 impl Column {
@@ -116,19 +78,18 @@ impl Column {
 
     /// How much `value` stands out from the whole column. The lowest stands out most.
     fn rarity(&self, value: &[u8], row: u64) -> Option<u32> {
-        const REPRESENTATIVE: u32 = 1_000;
-        if self.counting == Counting::Nothing {
-            return number(value)
-                .and_then(|number| self.numbers.excess(number))
-                .map(|excess| (500.0 / excess) as u32);
-        }
+        let by_size = number(value).and_then(|number| self.numbers.rarity(number));
+        by_size.into_iter().chain(self.rarity_by_count(value, row)).min()
+    }
+
+    fn rarity_by_count(&self, value: &[u8], row: u64) -> Option<u32> {
         let hash = self.hash(value);
         let found = self.values.iter().find(|known| known.hash == hash)?;
         let commonest = self.values.iter().map(|known| known.count).max()?;
         let is_first = found.first_row == row;
         if found.count.saturating_mul(RARITY) <= commonest {
             return Some(if is_first {
-                found.count.min(REPRESENTATIVE)
+                found.count.min(REPRESENTATIVE - 1)
             } else {
                 found.count.saturating_mul(RARITY)
             });
@@ -181,11 +142,24 @@ impl Columns {
     #[cold]
     pub(super) fn add(&mut self, name: &[u8]) -> usize {
         let is_full = self.columns.len() >= MAX_COLUMNS;
-        let counting = if is_full { Counting::Nothing } else { Counting::Values };
         self.columns.truncate(MAX_COLUMNS);
-        let (name_hash, seen) = (mix_span(0, name, 0, name.len()), if is_full { u32::MAX } else { 0 });
-        self.columns.push(Column { name_hash, role: role_of(name), counting, seen, ..Column::default() });
+        let at = self.add_unnamed(role_of(name));
+        let column = &mut self.columns[at];
+        column.name_hash = mix_span(0, name, 0, name.len());
+        if is_full {
+            (column.counting, column.seen) = (Counting::Nothing, u32::MAX);
+        }
+        at
+    }
+
+    /// Adds a column for a caller that keeps track of their names, and caps their number.
+    pub(super) fn add_unnamed(&mut self, role: Role) -> usize {
+        self.columns.push(Column { role, ..Column::default() });
         self.columns.len() - 1
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.columns.len()
     }
 
     /// Counts one cell of the current row. `value` has no quotes.
@@ -193,17 +167,14 @@ impl Columns {
     pub(super) fn count(&mut self, column: usize, value: &[u8]) {
         let Some(column) = self.columns.get_mut(column) else { return };
         column.seen = column.seen.saturating_add(1);
+        let is_outlier = number(value).is_some_and(|number| column.numbers.add(number));
         let (trouble, seen) = if column.counting == Counting::Nothing {
-            let is_outlier = number(value).is_some_and(|number| {
-                column.numbers.add(number);
-                column.numbers.excess(number).is_some()
-            });
             let trouble = if matches!(column.role, Role::Plain | Role::Name) {
                 Trouble::None
             } else {
                 judge(column.role, value)
             };
-            (trouble, if is_outlier { ROWS_PER_KIND } else { column.seen })
+            (trouble, column.seen)
         } else {
             let hash = column.hash(value);
             match column.values.iter_mut().find(|known| known.hash == hash) {
@@ -216,7 +187,7 @@ impl Columns {
         };
         self.reading = Reading {
             trouble: self.reading.trouble.max(trouble),
-            least_seen: self.reading.least_seen.min(seen),
+            least_seen: self.reading.least_seen.min(if is_outlier { seen.min(ROWS_PER_KIND) } else { seen }),
         };
     }
 
@@ -249,6 +220,11 @@ impl Columns {
         let is_seldom_there = u64::from(column.seen) * u64::from(RARITY) <= self.rows;
         is_seldom_there.then(|| column.seen.saturating_mul(2)).or_else(|| column.rarity(value, index))
     }
+
+    /// The same by its value alone, for a column that few rows are expected to have.
+    pub(super) fn value_rarity(&self, column: usize, value: &[u8], index: u64) -> Option<u32> {
+        self.columns.get(column)?.rarity(value, index)
+    }
 }
 
 /// Ranks the ordinary rows anew. `rarity` gives the least `Columns::rarity` of a row's cells.
@@ -268,7 +244,11 @@ pub(super) fn rank_rare_rows<T>(rows: &mut Rows<T>, mut rarity: impl FnMut(&Row<
     }
 }
 
-/// Says what a gap held.
-pub(super) fn describe(rows: Several, errors: u64) -> String {
-    if errors == 0 { rows.to_string() } else { format!("{rows}, {errors} with errors") }
+/// Makes `marker` say what its gap held.
+pub(super) fn describe(marker: Marker, rows: Several, errors: u64) -> Marker {
+    if errors == 0 {
+        marker.saying(rows)
+    } else {
+        marker.saying(format_args!("{rows}, {errors} with errors")).worth(1.0)
+    }
 }

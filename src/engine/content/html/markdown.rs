@@ -2,8 +2,12 @@
 //!
 //! Only the current line is held, and it is ended when it reaches `MAX_LINE_BYTES`.
 
-use bstr::ByteSlice;
+use std::borrow::Cow;
 
+use bstr::ByteSlice;
+use htmlize::Context;
+
+use super::grid::Grid;
 use super::scan::Tag;
 use crate::engine::content::rows::Span;
 use crate::engine::text::lines::Position;
@@ -28,40 +32,19 @@ pub(super) struct Markdown {
     /// Outside `html`, as with HTTP headers or a later error, lines stay lines.
     in_page: bool,
     in_heading: bool,
-    /// The cells of the open table row.
-    cells: Option<usize>,
+    in_row: bool,
+    grid: Grid,
+    /// Where the text of the open superscript or subscript starts in `line`.
+    script: Option<usize>,
     is_first_row: bool,
-    decoded: Vec<u8>,
 }
 
-/// Appends `text` with its character references replaced.
-fn decode(mut text: &[u8], out: &mut Vec<u8>) {
-    const COMMON: [(&str, u8); 7] = [
-        ("&lt;", b'<'),
-        ("&gt;", b'>'),
-        ("&amp;", b'&'),
-        ("&quot;", b'"'),
-        ("&#39;", b'\''),
-        ("&#x27;", b'\''),
-        ("&nbsp;", b' '),
-    ];
-    while let Some(at) = text.find_byte(b'&') {
-        out.extend_from_slice(&text[..at]);
-        let name =
-            text[at + 1..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'#').count();
-        let (reference, rest) =
-            text[at..].split_at(1 + name + usize::from(text.get(at + 1 + name) == Some(&b';')));
-        match COMMON.iter().find(|(name, _)| name.as_bytes() == reference) {
-            Some(&(_, byte)) => out.push(byte),
-            None => html5gum::Tokenizer::new(reference).flatten().for_each(|token| {
-                if let html5gum::Token::String(string) = token {
-                    out.extend_from_slice(&string);
-                }
-            }),
-        }
-        text = rest;
+/// `text` with its character references replaced. A space that does not break is a space.
+fn decoded(text: &[u8], context: Context) -> Cow<'_, [u8]> {
+    match htmlize::unescape_bytes_in(text, context) {
+        Cow::Owned(text) if text.contains_str("\u{a0}") => Cow::Owned(text.replace("\u{a0}", " ")),
+        text => text,
     }
-    out.extend_from_slice(text);
 }
 
 impl Markdown {
@@ -70,7 +53,7 @@ impl Markdown {
             emit(self.line.trim_ascii_end(), span);
         }
         self.line.clear();
-        (self.has_space, self.link, self.code) = (false, None, None);
+        (self.has_space, self.link, self.code, self.script) = (false, None, None, None);
     }
 
     #[inline]
@@ -84,18 +67,16 @@ impl Markdown {
             self.has_space = true;
             return;
         }
-        let mut decoded = std::mem::take(&mut self.decoded);
-        let mut text = if is_verbatim { raw } else { words };
-        if text.contains(&b'&') {
-            decoded.clear();
-            decode(text, &mut decoded);
-            text = &decoded;
+        let mut text = decoded(if is_verbatim { raw } else { words }, Context::General);
+        if self.in_row && text.contains(&b'|') {
+            text = Cow::Owned(text.replace("|", "\\|"));
         }
+        let text = &text[..];
         // The sign that links to a heading is not part of it.
         let is_anchor = self.in_heading
             && self.span.is_some()
             && ["¶", "#", "§", "\u{f0c1}"].iter().any(|sign| text == sign.as_bytes());
-        if !is_anchor && text != "§".as_bytes() {
+        if !is_anchor && (text != "§".as_bytes() || self.span.is_some()) {
             self.has_space |= !is_verbatim && raw[0].is_ascii_whitespace();
             self.write_space();
             self.line.extend_from_slice(text);
@@ -105,7 +86,6 @@ impl Markdown {
                 self.span.get_or_insert(Span { start, end }).end = end;
             }
         }
-        self.decoded = decoded;
         if self.line.len() > MAX_LINE_BYTES {
             self.end_line(emit);
         }
@@ -113,7 +93,9 @@ impl Markdown {
 
     fn write_space(&mut self) {
         if std::mem::take(&mut self.has_space)
-            && self.line.last().is_some_and(|&last| last != b' ' && (last != b'|' || self.cells.is_none()))
+            && self.line.last().is_some_and(|&last| {
+                last != b' ' && (last != b'|' || !self.in_row || self.line.ends_with(b"\\|"))
+            })
         {
             self.line.push(b' ');
         }
@@ -124,7 +106,7 @@ impl Markdown {
         self.in_page = !(tag.is_end && tag.name == b"html");
         match tag.name {
             b"span" => {}
-            b"pre" if self.cells.is_none() => {
+            b"pre" if !self.in_row => {
                 self.end_line(emit);
                 if self.in_pre == tag.is_end {
                     emit(b"```", Span { start: at, end: at });
@@ -133,9 +115,7 @@ impl Markdown {
             }
             b"br" | b"div" if self.in_pre => self.end_line(emit),
             _ if self.in_pre => {}
-            // Without a mark, `10<sup>3</sup>` would read as 103.
-            b"sup" if !tag.is_end => self.line.push(b'^'),
-            b"sub" if !tag.is_end => self.line.push(b'_'),
+            b"sup" | b"sub" => self.script(tag),
             b"del" | b"s" | b"strike" => {
                 if !tag.is_end {
                     self.write_space();
@@ -144,13 +124,10 @@ impl Markdown {
             }
             b"a" => self.link(tag),
             b"code" | b"kbd" | b"tt" => self.code(tag),
-            b"img" => {
-                if let Some((_, alt)) = tag.attributes().find(|(name, alt)| *name == b"alt" && alt.contains(&b' ')) {
-                    self.text(&[b" ![", alt, b"] "].concat(), at, emit);
-                }
-            }
+            b"img" | b"svg" | b"input" if !tag.is_end => self.stand_in(tag, at, emit),
+            b"button" | b"label" => self.has_space = true,
             b"table" | b"tr" | b"td" | b"th" => self.table(tag, emit),
-            b"p" | b"div" | b"br" | b"li" if self.cells.is_some() || self.in_heading => self.has_space = true,
+            b"p" | b"div" | b"br" | b"li" if self.in_row || self.in_heading => self.has_space = true,
             &[b'h', level @ b'1'..=b'6'] => self.heading(tag, usize::from(level - b'0'), emit),
             b"title" => self.heading(tag, 1, emit),
             b"ul" | b"ol" | b"li" => self.list(tag, emit),
@@ -165,10 +142,41 @@ impl Markdown {
         }
     }
 
+    /// Without a mark, `10<sup>3</sup>` would read as 103.
+    fn script(&mut self, tag: Tag) {
+        if !tag.is_end {
+            self.line.push(if tag.name == b"sup" { b'^' } else { b'_' });
+            self.script = Some(self.line.len());
+        } else if let Some(start) = self.script.take()
+            && self.line[start..].iter().skip(1).any(|byte| b" +-*/".contains(byte))
+            && self.link.or(self.code).is_none_or(|open| open < start)
+            && self.line[start] != b'['
+        {
+            self.line.insert(start, b'(');
+            self.line.push(b')');
+        }
+    }
+
+    /// Writes the words that stand for a picture or a control.
+    fn stand_in(&mut self, tag: Tag, at: Position, emit: &mut impl FnMut(&[u8], Span)) {
+        let attribute = |name: &str| tag.attribute(name.as_bytes());
+        let (opening, words) = match (tag.name, attribute("type").unwrap_or_default()) {
+            (b"input", b"checkbox" | b"radio") => {
+                (" [", Some(if attribute("checked").is_some() { &b"x"[..] } else { b" " }))
+            }
+            (b"input", b"hidden" | b"password") => return,
+            (b"input", _) => (" [", attribute("value")),
+            _ => (" ![", attribute("alt").or_else(|| attribute("aria-label"))),
+        };
+        if let Some(words) = words.filter(|words| !words.is_empty()) {
+            self.text(&[opening.as_bytes(), words, b"] "].concat(), at, emit);
+        }
+    }
+
     fn heading(&mut self, tag: Tag, level: usize, emit: &mut impl FnMut(&[u8], Span)) {
         self.end_line(emit);
         // A table with headings in it is the layout of the page.
-        (self.in_heading, self.cells) = (!tag.is_end, None);
+        (self.in_heading, self.in_row, self.grid) = (!tag.is_end, false, Grid::default());
         if !tag.is_end {
             self.line.extend(std::iter::repeat_n(b'#', level).chain([b' ']));
         }
@@ -189,13 +197,12 @@ impl Markdown {
         };
         if !self.in_heading
             && self.code.is_none()
-            && let Some((_, target)) = tag.attributes().find(|(name, _)| *name == b"href")
+            && let Some(target) = tag.attribute(b"href")
             && leads_away(target)
         {
             self.write_space();
             self.link = Some(self.line.len());
-            self.target.clear();
-            decode(target, &mut self.target);
+            self.target = decoded(target, Context::Attribute).into_owned();
         }
     }
 
@@ -210,7 +217,7 @@ impl Markdown {
     }
 
     fn list(&mut self, tag: Tag, emit: &mut impl FnMut(&[u8], Span)) {
-        if self.cells.is_some() {
+        if self.in_row {
             return;
         }
         self.end_line(emit);
@@ -228,8 +235,8 @@ impl Markdown {
             }
             (_, true) => _ = self.lists.pop(),
             (name, false) if self.lists.len() < MAX_LIST_DEPTH => {
-                let start = tag.attributes().find(|(name, _)| *name == b"start");
-                let first = start.and_then(|(_, value)| value.to_str().ok()?.parse::<i32>().ok());
+                let first =
+                    tag.attribute(b"start").and_then(|value| value.to_str().ok()?.parse::<i32>().ok());
                 self.lists.push((name == b"ol").then_some(i64::from(first.unwrap_or(1)) - 1));
             }
             _ => {}
@@ -239,14 +246,17 @@ impl Markdown {
     fn table(&mut self, tag: Tag, emit: &mut impl FnMut(&[u8], Span)) {
         if matches!(tag.name, b"td" | b"th") {
             if !tag.is_end {
-                self.line.push(b'|');
-                self.cells = Some(self.cells.unwrap_or(0) + 1);
+                self.grid.open_cell(tag, &mut self.line);
+                self.in_row = true;
             }
             self.has_space = false;
             return;
         }
-        let row = self.cells.take().zip(self.span);
-        self.line.extend(row.map(|_| b'|'));
+        let row = std::mem::take(&mut self.in_row).then(|| {
+            self.grid.end_row(&mut self.line);
+            std::mem::take(&mut self.grid.columns)
+        });
+        let row = row.zip(self.span);
         self.end_line(emit);
         if let Some((cells, span)) = row
             && std::mem::take(&mut self.is_first_row)
@@ -256,6 +266,8 @@ impl Markdown {
                 Span { start: span.end, ..span },
             );
         }
-        self.is_first_row |= tag.name == b"table";
+        if tag.name == b"table" {
+            (self.is_first_row, self.grid) = (true, Grid::default());
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! These are then prose like any other: complete under the ceiling, and an outline past it.
 
 mod furniture;
+mod grid;
 mod markdown;
 mod scan;
 
@@ -11,7 +12,7 @@ use self::furniture::Furniture;
 use self::markdown::Markdown;
 use self::scan::{Scanner, Token};
 use super::by_line::Shape;
-use super::outline::{Outline, Part};
+use super::outline::{Outline, Place};
 use super::rows::{MAX_HELD_BYTES, Rows, Span};
 use crate::engine::page::{Budget, Marker, Page};
 use crate::engine::reader::Reader;
@@ -34,7 +35,7 @@ struct Intake<'o> {
 struct Prose<'o> {
     options: &'o Options,
     outline: Outline,
-    rows: Rows<Part>,
+    rows: Rows<Place>,
 }
 
 impl Prose<'_> {
@@ -49,7 +50,7 @@ impl<'o> HtmlReader<'o> {
     pub(super) fn new(start: Position, options: &'o Options) -> Self {
         let prose = Prose {
             options,
-            outline: Outline::new(Format::Text, false),
+            outline: Outline::new(Format::Text, &[]),
             rows: Rows::new(Outline::TAIL_ROWS, MAX_HELD_BYTES),
         };
         let intake = Intake {
@@ -70,6 +71,11 @@ impl Intake<'_> {
         self.scanner.read(piece.text, piece.ends_line, |token, at| match token {
             Token::Text(text) if !self.furniture.is_open() => {
                 self.markdown.text(text, piece.start.advanced(at), emit)
+            }
+            Token::Text(text) if self.furniture.reports_error(text) => {
+                self.markdown.end_line(emit);
+                self.markdown.text(text, piece.start.advanced(at), emit);
+                self.markdown.end_line(emit);
             }
             Token::Tag(tag) if !self.furniture.hides(tag) => {
                 self.markdown.tag(tag, piece.start.advanced(at), emit)
@@ -94,7 +100,7 @@ impl Reader for HtmlReader<'_> {
         let mut page = Page { strategy: "html", ..Page::default() };
         page.mark(
             Marker::gap(read.omission(false))
-                .saying("HTML as Markdown, without scripts, styles and navigation")
+                .saying("HTML as Markdown, without scripts, styles, navigation and hidden text")
                 .worth(0.0),
         );
         let text =

@@ -20,6 +20,10 @@ pub(super) struct Tag<'a> {
 }
 
 impl<'a> Tag<'a> {
+    pub(super) fn attribute(self, name: &[u8]) -> Option<&'a [u8]> {
+        self.attributes().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
     /// The names and values of the attributes.
     pub(super) fn attributes(self) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
         let mut rest = self.attributes;

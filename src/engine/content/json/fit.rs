@@ -7,8 +7,9 @@ use std::collections::HashMap;
 
 use super::tree::{Container, Member, Node};
 use super::write::{self, Width};
+use crate::engine::content::room::{Room, say_new_things};
 use crate::engine::content::rows::{Rank, Row};
-use crate::engine::content::select::{Item, Room, Selection};
+use crate::engine::content::select::{Item, Selection};
 use crate::engine::page::{Budget, Page, count_lines, is_marker};
 
 /// Rows that are larger on average are worth listing by their first fields.
@@ -27,27 +28,33 @@ fn is_whole(node: &Node) -> bool {
     node.rows.is_whole() && node.rows.held.iter().filter_map(inner_node).all(is_whole)
 }
 
+/// Whether `node` is or holds a long run of rows that only repeat.
+pub(super) fn repeats(node: &Node) -> bool {
+    const MANY_ROWS: u64 = 200;
+    (node.rows.count >= MANY_ROWS && !say_new_things(&node.rows))
+        || node.rows.held.iter().filter_map(inner_node).any(repeats)
+}
+
 fn write_whole(node: &Node, items: &[Item<Member>]) -> Page {
     write::items(node, items, Width::FULL, |_, inner| {
-        let selection = Selection::of(&inner.rows);
+        let selection = Selection::of(&inner.rows, Budget::UNLIMITED);
         Some(write_whole(inner, &selection.items(selection.down_to(Rank::Spare))))
     })
 }
 
 /// The members of `node`, as many and as full as `room` allows. With `may_be_whole` off, spare rows never show.
 pub(super) fn page(node: &Node, room: Room, may_be_whole: bool) -> Page {
-    let selection = Selection::of(&node.rows);
+    let selection = Selection::of(&node.rows, room.budget);
     if may_be_whole
         && is_whole(node)
-        && let Some(page) = selection.all(Rank::Spare, room.budget, |items| write_whole(node, items))
+        && let Some(page) = selection.all(Rank::Spare, room.whole, |items| write_whole(node, items))
     {
         return page;
     }
     let (count, width) = choose(node, &selection, room);
     let items = selection.items(count);
     let outline = write::items(node, &items, width, |_, _| None);
-    let inner =
-        share(node, &items, Room { budget: room.budget.minus(Budget::used_by(&outline.text)), ..room });
+    let inner = share(node, &items, room.part(room.budget.minus(Budget::used_by(&outline.text))));
     let page = write::items(node, &items, width, |row, _| inner.get(&row.index).cloned());
     if room.budget.holds(&page.text) { page } else { outline }
 }
@@ -70,6 +77,7 @@ fn choose(node: &Node, selection: &Selection<Member>, room: Room) -> (usize, Wid
         },
     );
 
+    let filler = room.part(own).for_filler(&node.rows);
     let is_wide = held.iter().map(|row| row.text.len()).sum::<usize>() > WIDE_ROW_BYTES * held.len();
     if node.container == Container::Object || (is_wide && node.container == Container::Array) {
         let widths =
@@ -81,9 +89,9 @@ fn choose(node: &Node, selection: &Selection<Member>, room: Room) -> (usize, Wid
             return (selection.down_to(Rank::Filler), width);
         }
         let narrow = Width { fields: Some(NARROW_FIELDS[if is_wide { 0 } else { 2 }]), ..full };
-        return (selection.best(own, Room { budget: own, ..room }.part(2), outline(narrow)), narrow);
+        return (selection.best(own, filler, outline(narrow)), narrow);
     }
-    (selection.best(own, Room { budget: own, ..room }.part(6), outline(full)), full)
+    (selection.best(own, filler, outline(full)), full)
 }
 
 /// The pages of the containers among `items`, by row.
@@ -92,10 +100,12 @@ fn share(node: &Node, items: &[Item<Member>], room: Room) -> HashMap<u64, Page> 
         .iter()
         .filter_map(|item| if let Item::Row(row) = item { Some((*row, inner_node(row)?)) } else { None })
         .collect();
-    // Errors are served first. In an object small values follow, and leave their surplus to large ones.
+    // Errors are served first, then the focus. In an object small values follow, and leave their surplus to large ones.
     let size =
         |row: &Row<Member>| if node.container == Container::Object { row.mark.detail_bytes } else { 0 };
-    inner.sort_by_key(|(row, _)| (row.mark.priority.0 != Rank::Kept, !row.mark.counts[1], size(row)));
+    inner.sort_by_key(|(row, _)| {
+        (row.mark.priority.0 != Rank::Kept, !row.mark.counts[1], !row.mark.is_pinned, size(row))
+    });
     let (mut left, mut pages) = (room.budget, HashMap::new());
     for (served, &(row, node)) in inner.iter().enumerate() {
         let even = left.divided_by(inner.len() - served);
@@ -108,7 +118,7 @@ fn share(node: &Node, items: &[Item<Member>], room: Room) -> HashMap<u64, Page> 
         }
         // The closing bracket takes a line.
         let bracket = Budget { lines: 1, tokens: 1 };
-        let page = page(node, Room { budget: budget.minus(bracket), ..room }, true);
+        let page = page(node, room.part(budget.minus(bracket)), true);
         // Brackets around a lone marker would add nothing to the marker that stands for the row.
         if is_marker(&page.text) && count_lines(&page.text) == 1 {
             continue;

@@ -20,9 +20,9 @@ use self::tree::Tree;
 use super::by_line::ByLine;
 use super::line::{ESCAPE, strip_colour};
 use super::outline::Outline;
+use super::room::Room;
 use super::rows::Span;
 use super::sample::Sample;
-use super::select::Room;
 use super::strays::Strays;
 use crate::engine::page::overlong::Overlong;
 use crate::engine::page::{Budget, Marker, Page};
@@ -154,7 +154,7 @@ impl Intake<'_> {
             return self.take_stray(rest);
         }
         self.broken_at = Some(piece.start.line);
-        self.strays.hand_over(ByLine::boxed(Outline::new(Format::Code, false), rest.start, self.options));
+        self.strays.hand_over(ByLine::boxed(Outline::new(Format::Code, &[]), rest.start, self.options));
         self.strays.forwards(rest);
     }
 
@@ -188,9 +188,10 @@ impl Reader for JsonReader<'_> {
             *broken_at = Some(end.line);
         }
         let is_data = broken_at.is_none() && scanner.tree.has_values();
-        let fits =
-            |text: &Vec<u8>| limits.or_ceiling(options.content_tokens).holds(text) && options.drop.is_empty();
-        if let Some(mut text) = self.verbatim.take().filter(|text| !is_data && fits(text)) {
+        let fits = |text: &Vec<u8>| Room::new(limits, options).whole.holds(text) && options.drop.is_empty();
+        let fitting = self.verbatim.take().filter(fits);
+        let is_small = fitting.is_some();
+        if let Some(mut text) = fitting.filter(|_| !is_data) {
             text.extend((!text.ends_with(b"\n")).then_some(b'\n'));
             return Page { text, strategy: "json", ..Page::default() };
         }
@@ -199,8 +200,11 @@ impl Reader for JsonReader<'_> {
             note.mark(Marker::note(format_args!("read as JSON up to line {line}")));
         }
         let mut page = strays.finish(limits, failed, |limits| {
-            let room = Room::new(limits.minus(Budget::used_by(&note.text)), options.content_tokens, options);
-            let mut page = fit::page(scanner.tree.finish(), room, !self.is_compiler);
+            let room = Room::new(limits.minus(Budget::used_by(&note.text)), options);
+            let top = scanner.tree.finish();
+            // Rows that only repeat are not worth going past the ceiling for.
+            let room = if !is_small && fit::repeats(top) { room.part(room.budget) } else { room };
+            let mut page = fit::page(top, room, !self.is_compiler);
             page.append(&note);
             page
         });

@@ -8,6 +8,8 @@ use super::walk::for_each_scalar;
 use crate::engine::Options;
 use crate::engine::content::columns::{self, Columns};
 use crate::engine::content::rows::{MAX_HELD_BYTES, Mark, Priority, Rank, Rows, Span};
+use crate::engine::content::sought;
+use crate::engine::focus::Sightings;
 use crate::engine::text::lines::Position;
 
 const LAST_ROWS: usize = 2;
@@ -85,7 +87,7 @@ impl OpenNode {
         if is_key { Priority::nth(Rank::Main, self.node.rows.count) } else { priority }
     }
 
-    fn close(&mut self) {
+    fn close(&mut self, options: &Options) {
         self.node.rows.close(|from_end| Some(Priority::nth(Rank::Edge, from_end + 1)));
         columns::rank_rare_rows(&mut self.node.rows, |row| {
             let mut least = None;
@@ -97,6 +99,7 @@ impl OpenNode {
             }
             least
         });
+        sought::raise_rows(&mut self.node.rows.held, &options.focus);
     }
 }
 
@@ -108,12 +111,20 @@ pub(super) struct Tree<'o> {
     /// The records are a compiler's, which carry their message as text.
     is_compiler: bool,
     has_values: bool,
+    sightings: Sightings,
 }
 
 impl<'o> Tree<'o> {
     pub(super) fn new(is_compiler: bool, start: Position, options: &'o Options) -> Self {
         let top = OpenNode::new(Container::Stream, &[], start, MAX_HELD_BYTES / 2);
-        Self { options, top, nested: Vec::new(), is_compiler, has_values: false }
+        Self {
+            options,
+            top,
+            nested: Vec::new(),
+            is_compiler,
+            has_values: false,
+            sightings: Sightings::default(),
+        }
     }
 
     #[inline(always)]
@@ -127,6 +138,7 @@ impl<'o> Tree<'o> {
             return self.add_compiler_record(text, span);
         }
         let (options, is_counted) = (self.options, self.nested.len() <= MAX_COUNTED_DEPTH);
+        let is_pinned = self.sightings.is_early(text, &options.focus);
         let open = self.current();
         let index = open.node.rows.count;
         open.columns.start_row(index);
@@ -138,7 +150,11 @@ impl<'o> Tree<'o> {
         }
         let (priority, is_error) = open.columns.end_row(index);
         let priority = open.adjusted(priority).by_rules(text, options);
-        open.node.rows.add(text, span, Mark::new(priority, [true, is_error], Member::Value));
+        open.node.rows.add(
+            text,
+            span,
+            Mark { is_pinned, ..Mark::new(priority, [true, is_error], Member::Value) },
+        );
     }
 
     fn add_compiler_record(&mut self, record: &[u8], span: Span) {
@@ -147,12 +163,17 @@ impl<'o> Tree<'o> {
             return self.top.node.rows.add(record, span, Mark::new(priority, [true, false], Member::Value));
         };
         let is_error = message.starts_with(b"error");
-        self.add_text(&message, span, Priority(if is_error { Rank::Error } else { Rank::Main }, 0));
+        let priority =
+            Priority(if is_error { Rank::Error } else { Rank::Main }, 0).by_rules(&message, self.options);
+        self.top.node.rows.add(&message, span, Mark::new(priority, [true, is_error], Member::Text));
     }
 
     pub(super) fn add_text(&mut self, text: &[u8], span: Span, priority: Priority) {
-        let mark =
-            Mark::new(priority.by_rules(text, self.options), [true, priority.0 == Rank::Error], Member::Text);
+        let mark = Mark::new(
+            priority.by_rules(text, self.options),
+            [false, priority.0 == Rank::Error],
+            Member::Text,
+        );
         self.current().node.rows.add(text, span, mark);
     }
 
@@ -175,7 +196,7 @@ impl<'o> Tree<'o> {
 
     pub(super) fn close(&mut self, end: Position, is_closed: bool) {
         let Some(mut inner) = self.nested.pop() else { return };
-        inner.close();
+        inner.close(self.options);
         let (options, OpenNode { mut node, key, start, .. }) = (self.options, inner);
         let parent = self.current();
         let rows = &parent.node.rows;
@@ -184,18 +205,22 @@ impl<'o> Tree<'o> {
         node.is_closed = is_closed;
 
         let is_error = node.rows.counted[1] > 0;
+        let is_sought =
+            node.rows.held.iter().any(|row| row.mark.priority.0 == Rank::Sought || row.mark.is_pinned);
         let priority = match () {
             () if node.rows.held.iter().any(|row| row.mark.priority.0 == Rank::Kept) => {
                 Priority(Rank::Kept, 0)
             }
             () if is_error => Priority::nth(Rank::Error, rows.counted[1]),
             () if rows.count == 0 => Priority(Rank::Edge, 0),
+            () if is_sought => Priority::nth(Rank::Related, rows.count),
             () => parent.adjusted(Priority::nth(Rank::Filler, rows.count)),
         };
         let priority = if key.is_empty() { priority } else { priority.by_rules(&key, options) };
         let mark = Mark {
             priority,
             counts: [true, is_error],
+            is_pinned: is_sought,
             detail_bytes: node.bytes(),
             detail: Member::Node(Box::new(node)),
         };
@@ -209,7 +234,7 @@ impl<'o> Tree<'o> {
 
     /// The values at the top, once every container is closed.
     pub(super) fn finish(&mut self) -> &Node {
-        self.top.close();
+        self.top.close(self.options);
         &self.top.node
     }
 }

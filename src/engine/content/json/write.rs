@@ -37,7 +37,7 @@ fn record(row: &Row<Member>, width: Width) -> Option<Record<'_>> {
     let (key, value) = walk::split_key(&row.text);
     let mut fields = walk::fields(value).filter(|_| matches!(row.mark.detail, Member::Value))?;
     let all = fields.len();
-    let is_ordinary = row.mark.priority.0 != Rank::Kept && !row.mark.counts[1];
+    let is_ordinary = !matches!(row.mark.priority.0, Rank::Kept | Rank::Sought) && !row.mark.counts[1];
     if let Some((count, bytes)) = width.fields.filter(|_| is_ordinary) {
         fields.retain(|(_, value)| value.len() <= bytes && !matches!(value, [b'{' | b'[', ..]));
         fields.truncate(count);
@@ -88,10 +88,11 @@ pub(super) fn items(
         let row = match item {
             Item::Row(row) => row,
             Item::Gap(gap) => {
-                page.mark(
-                    Marker::gap(gap.omission)
-                        .saying(columns::describe(Several(gap.rows, noun(node)), gap.counts[1])),
-                );
+                let rows = match gap.counts[0] {
+                    0 => Several(gap.rows, "line"),
+                    values => Several(values, noun(node)),
+                };
+                page.mark(columns::describe(gap.marker(), rows, gap.counts[1]));
                 line_start = page.text.len();
                 continue;
             }
@@ -134,10 +135,11 @@ fn write_node(page: &mut Page, row: &Row<Member>, node: &Node, inner: Option<Pag
             if node.is_closed { page.text.push(closing) } else { _ = page.text.pop() }
         }
         None => {
-            page.mark(
-                Marker::gap(row.omission())
-                    .saying(columns::describe(Several(node.rows.count, noun(node)), node.rows.counted[1])),
-            );
+            page.mark(columns::describe(
+                Marker::gap(row.omission()),
+                Several(node.rows.count, noun(node)),
+                node.rows.counted[1],
+            ));
             page.text.pop();
         }
     }

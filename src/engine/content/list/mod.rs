@@ -8,11 +8,27 @@ mod write;
 use self::entry::{Form, form};
 use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
+use super::room::Room;
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::sample::Sample;
 use super::select::{Item, Selection};
+use super::{fields, sought};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
+
+/// Whether `line` may be an entry of a listing.
+pub(crate) fn is_entry(line: &[u8]) -> bool {
+    !matches!(form(line), Form::Heading | Form::Other)
+}
+
+/// Whether `line` may stand above entries: a directory, a state, a hint or a total.
+pub(crate) fn is_heading(line: &[u8]) -> bool {
+    form(line) == Form::Heading || is_note(line)
+}
+
+fn is_note(line: &[u8]) -> bool {
+    line.starts_with(b"  (") || matches!(line, [.., b'0'..=b'9' | b'K' | b'M']) && line.len() < 20
+}
 
 pub(crate) fn looks_like(sample: &Sample) -> bool {
     let mut entries = 0;
@@ -30,9 +46,7 @@ pub(crate) fn looks_like(sample: &Sample) -> bool {
             true
         }
         Form::Heading => true,
-        Form::Other => {
-            line.starts_with(b"  (") || matches!(line, [.., b'0'..=b'9' | b'K' | b'M']) && line.len() < 20
-        }
+        Form::Other => is_note(line),
     });
     is_listed && entries * 5 >= sample.lines.len() * 2 && !sample.ends_in_verdict()
 }
@@ -104,17 +118,21 @@ impl Shape for List {
     }
 
     fn page(&mut self, rows: &mut Rows<Form>, limits: Budget, options: &Options) -> Page {
-        rows.raise_headings(|row| match row.mark.detail {
-            Form::Heading => Some(0),
-            Form::Branch { depth, .. } => Some(depth),
-            Form::Path { .. } | Form::Long { .. } => Some(usize::MAX),
-            Form::Other => None,
-        });
-        let budget = limits.or_ceiling(options.content_tokens);
+        let room = Room::new(limits, options);
         let write = |items: &[Item<Form>]| write::page(items, options);
-        let selection = Selection::of(rows);
-        selection
-            .all(Rank::Spare, budget, write)
-            .unwrap_or_else(|| selection.best_page(budget, budget, write))
+        let whole = Selection::of(rows, limits).all(Rank::Spare, room.whole, write);
+        whole.unwrap_or_else(|| {
+            fields::raise_odd_rows(&mut rows.held, |row| {
+                matches!(row.mark.detail, Form::Long { .. } | Form::Path { start: 1.. }).then_some(&row.text)
+            });
+            sought::raise_rows(&mut rows.held, &options.focus);
+            rows.raise_headings(|row| match row.mark.detail {
+                Form::Heading => Some(0),
+                Form::Branch { depth, .. } => Some(depth),
+                Form::Path { .. } | Form::Long { .. } => Some(usize::MAX),
+                Form::Other => None,
+            });
+            Selection::of(rows, limits).best_page(room.budget, room.budget, write)
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::entry::Form;
 use crate::engine::Options;
 use crate::engine::content::by_line::write_row;
 use crate::engine::content::select::{Item, Several};
-use crate::engine::page::{Marker, Page};
+use crate::engine::page::Page;
 
 const NAMES_PER_LINE: usize = 24;
 const OTHER_LINE_BYTES: usize = 1_000;
@@ -76,7 +76,8 @@ pub(super) fn page(items: &[Item<Form>], options: &Options) -> Page {
 
 fn write_alone(page: &mut Page, item: &Item<Form>, options: &Options) {
     match item {
-        Item::Gap(gap) => page.mark(Marker::gap(gap.omission).saying(Several(gap.counts[0].max(1), "entry"))),
+        Item::Gap(gap) if gap.counts[0] == 0 => page.mark(gap.marker()),
+        Item::Gap(gap) => page.mark(gap.marker().saying(Several(gap.counts[0], "entry"))),
         Item::Row(row) => match row.mark.detail {
             Form::Branch { depth, start } => {
                 page.text.extend(std::iter::repeat_n(b' ', 2 * depth));

@@ -39,10 +39,39 @@ pub(super) fn is_failure_element(line: &[u8]) -> bool {
     matches!(name, Some(b"failure" | b"error"))
 }
 
+/// Whether `text` is a bracket or a comment, whose indentation says nothing about the lines after it.
+#[inline]
+pub(super) fn is_aside(text: &[u8]) -> bool {
+    matches!(text, [] | [b'{' | b'}' | b')' | b']' | b'/' | b'*' | b'#' | b';', ..] | [b'<', b'/' | b'!', ..])
+}
+
 /// Whether `text` steers or closes a block, or is a comment, and so names nothing.
 pub(super) fn is_nameless(text: &[u8]) -> bool {
-    matches!(text, [] | [b'{' | b'}' | b')' | b']' | b'/' | b'*' | b'#' | b';', ..] | [b'<', b'/' | b'!', ..])
-        || wording::steers(first_word(text))
+    is_aside(text) || wording::steers(first_word(text))
+}
+
+/// Whether `text` is a comment or an attribute, which belongs to the declaration below it.
+pub(super) fn introduces(text: &[u8]) -> bool {
+    matches!(text, [b'/' | b'*' | b'#' | b'@', ..])
+}
+
+/// Whether `line` stands between records or documents, or opens a section of settings.
+#[inline]
+pub(super) fn is_separator(line: &[u8]) -> bool {
+    matches!(
+        line,
+        [b'-', b'-'] | [b'-', b'-', b'-', ..] | [b'-', b'[', ..] | [b'*', b'*', b'*', ..] | [b'[', b'[' | b'A'..=b'Z' | b'a'..=b'z', .., b']']
+    )
+}
+
+/// The column in `text` of the sign that makes it an item of a list, or a change in a plan.
+#[inline]
+pub(super) fn item_column(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'-' | b'+' | b'~', b' ', ..] => Some(0),
+        [b'-' | b'+', b'/', b'-' | b'+', b' ', ..] => Some(2),
+        _ => None,
+    }
 }
 
 /// The level of a heading that takes one line: Markdown, POD, a manual's section or a commit.

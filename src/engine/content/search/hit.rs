@@ -6,8 +6,12 @@ use crate::engine::content::line::has_extension;
 use crate::engine::signal::layout::leading_digits;
 
 const MAX_PATH_BYTES: usize = 400;
-/// OpenCode writes `  Line 12: text` under `path:`.
-pub(super) const LINE_LABEL: &[u8] = b"  Line ";
+
+/// `line` without the label that agents' own search tools put before a number, as in `  Line 12: text`.
+#[inline]
+pub(super) fn after_label(line: &[u8]) -> Option<&[u8]> {
+    line.strip_prefix(b"  ").unwrap_or(line).strip_prefix(b"Line ")
+}
 
 /// `path:12:text` for a hit, `path-12-text` for context. The path or the number may be missing.
 #[derive(Debug, PartialEq, Eq)]
@@ -20,7 +24,7 @@ pub(super) struct Hit<'a> {
 
 /// Reads `12:text` or `12-text`, as printed under a heading or for a single file.
 pub(super) fn without_path(line: &[u8]) -> Option<Hit<'_>> {
-    let line = line.strip_prefix(LINE_LABEL).unwrap_or(line);
+    let line = after_label(line).unwrap_or(line);
     let (number, rest) = line.split_at(leading_digits(line));
     let (&separator, text) = rest.split_first()?;
     (matches!(number, [b'1'..=b'9', ..]) && matches!(separator, b':' | b'-')).then_some(Hit {
@@ -43,6 +47,9 @@ pub(super) fn numbered(line: &[u8], has_context: bool) -> Option<Hit<'_>> {
     let head = &line[..line.len().min(MAX_PATH_BYTES)];
     let mut fallback = None;
     for end in memchr::memchr2_iter(b':', if has_context { b'-' } else { b':' }, head) {
+        if has_extension(&line[..end]) && starts_with_time(&line[end + 1..]) {
+            return None;
+        }
         let Some(hit) = after_path(line, end) else { continue };
         if fallback.is_some() && hit.path.contains(&b' ') {
             break;
@@ -55,6 +62,14 @@ pub(super) fn numbered(line: &[u8], has_context: bool) -> Option<Hit<'_>> {
             fallback.or(Some(hit).filter(|hit| !is_date && is_path(hit.path) && hit.path.contains(&b'/')));
     }
     fallback
+}
+
+fn starts_with_time(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', next, ..]
+            if !next.is_ascii_digit() && *next != b':'
+    )
 }
 
 /// Reads `path:text`.
@@ -95,6 +110,7 @@ mod tests {
             assert_eq!((hit.path, hit.number), (path.as_bytes(), number.as_bytes()));
         }
         assert_eq!(numbered(b"2026-03-01T10:15:30 started", true), None);
+        assert_eq!(numbered(b"var/app.log:10:15:30 started", true), None);
         assert_eq!(numbered(b"Mar  1 10:15:30 host sshd: started", true), None);
     }
 }

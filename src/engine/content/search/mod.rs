@@ -8,9 +8,11 @@ mod write;
 use self::hit::Hit;
 use super::by_line::{Shape, Verdict};
 use super::line::has_extension;
-use super::rows::{Mark, Priority, Rank, Rows};
+use super::room::Room;
+use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::sample::Sample;
 use super::select::{Item, Selection};
+use super::{fields, sought};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
 use crate::engine::signal::layout::{is_stamped, leading_digits};
@@ -48,7 +50,10 @@ impl Layout {
             let repeats = numbers.clone().zip(numbers.skip(1)).filter(|(this, next)| this == next).count();
             let has_headings =
                 sample.iter().any(|line| hit::without_path(line).is_none() && has_extension(line));
-            (has_hits(12, hit::without_path) && (has_headings || repeats < 3)).then_some(Self::Headed)
+            ((has_hits(12, hit::without_path)
+                || sample.counts_up(|line| Some(hit::without_path(line)?.number)))
+                && (has_headings || repeats < 3))
+                .then_some(Self::Headed)
         } else {
             let is_hit = |line: &[u8]| {
                 hit::numbered(line, false).is_none() && hit::unnumbered(line).is_some_and(is_found)
@@ -61,8 +66,8 @@ impl Layout {
 }
 
 fn is_labelled(sample: &Sample) -> bool {
-    sample.mostly(40, |line| line.starts_with(hit::LINE_LABEL))
-        && sample.mostly(90, |line| line.starts_with(hit::LINE_LABEL) || line.ends_with(b":"))
+    sample.mostly(40, |line| hit::after_label(line).is_some())
+        && sample.mostly(90, |line| hit::after_label(line).is_some() || line.ends_with(b":"))
 }
 
 /// Whether most of `sample` can be read as hits, however unlike a search it looks.
@@ -76,6 +81,13 @@ fn is_diagnostic(hit: &Hit) -> bool {
     let message =
         if column > 0 { hit.text[column..].strip_prefix(b":").unwrap_or_default() } else { hit.text };
     !hit.is_context && matches!(message, [b' ', next, ..] if !matches!(next, b' ' | b'*' | b'\t'))
+}
+
+/// Whether `line` may be a hit or its context, in any layout.
+pub(crate) fn is_hit(line: &[u8]) -> bool {
+    let hit = hit::without_path(line).or_else(|| hit::numbered(line, true)).or_else(|| hit::unnumbered(line));
+    hit.is_some_and(|hit| !(is_diagnostic(&hit) || (hit.number.is_empty() && hit.text.is_empty())))
+        && !is_stamped(line.get(..20).unwrap_or(line))
 }
 
 pub(crate) fn looks_like(sample: &Sample) -> bool {
@@ -93,6 +105,8 @@ pub(super) struct Detail {
 pub(super) struct Search {
     layout: Layout,
     has_context: bool,
+    /// Its lines follow each other in their files, so their order and indentation have meaning.
+    is_excerpt: bool,
     headings_end_in_colon: bool,
     path: Vec<u8>,
     /// The row that stands for the current file: its heading or its first hit.
@@ -106,7 +120,11 @@ impl Search {
         let read =
             |line| if layout == Layout::Headed { hit::without_path(line) } else { hit::numbered(line, true) };
         let has_context = sample.iter().filter_map(read).any(|hit| hit.is_context);
+        let is_indented = |hit: Hit| hit.text.starts_with(b" ") || hit.text.starts_with(b"\t");
+        let is_nested = sample.iter().filter_map(read).any(is_indented)
+            && sample.counts_up(|line| Some(read(line)?.number));
         Self {
+            is_excerpt: has_context || is_nested || layout == Layout::Unnumbered,
             layout,
             has_context,
             headings_end_in_colon: is_labelled(sample),
@@ -140,6 +158,7 @@ impl Search {
 impl Shape for Search {
     type Detail = Detail;
     const STRATEGY: &'static str = "search";
+    const OVERLONG_BYTES: usize = write::CLIPPED_TEXT_BYTES;
 
     #[inline]
     fn read(&mut self, line: &[u8], rows: &mut Rows<Detail>) -> Verdict<Detail> {
@@ -165,7 +184,7 @@ impl Shape for Search {
         let opens_file = !hit.is_context && !hit.path.is_empty() && self.file_row.is_none();
         // Files take turns, so that each shows its first hits.
         let priority = match () {
-            () if hit.is_context => Priority(Rank::Spare, 0),
+            () if hit.is_context => Priority::nth(Rank::Filler, rows.count),
             () if opens_file => Priority(Rank::Heading, 0),
             () => Priority::nth(Rank::Main, self.hits_in_file),
         };
@@ -183,17 +202,40 @@ impl Shape for Search {
 
     fn page(&mut self, rows: &mut Rows<Detail>, limits: Budget, options: &Options) -> Page {
         self.end_file(rows);
+        let Room { budget, whole, .. } = Room::new(limits, options);
+        let hits = |items: &[Item<Detail>]| write::hits(items, self.is_excerpt, options);
+        if let Some(page) = Selection::of(rows, limits).all(Rank::Spare, whole, hits) {
+            return page;
+        }
+        fields::raise_odd_rows(&mut rows.held, |row| {
+            row.text.get(row.mark.detail.ends?.1 + 1..).filter(|_| row.mark.counts[0])
+        });
+        sought::raise_rows(&mut rows.held, &options.focus);
+        raise_context(&mut rows.held);
         if self.layout == Layout::Headed {
             rows.raise_headings(|row| row.mark.detail.ends.map(|_| usize::from(!row.mark.counts[1])));
         }
-        let budget = limits.or_ceiling(options.content_tokens);
-        let selection = Selection::of(rows);
-        let hits = |items: &[Item<Detail>]| write::hits(items, self.has_context, options);
-        selection.all(Rank::Spare, budget, hits).unwrap_or_else(|| {
-            match selection.all(Rank::Heading, budget, hits) {
-                Some(_) => selection.best_page(budget, budget, hits),
-                None => selection.best_page(budget, budget, |items| write::counts(items, options)),
-            }
-        })
+        let selection = Selection::of(rows, limits);
+        match selection.all(Rank::Heading, budget, hits) {
+            Some(_) => selection.best_page(budget, budget, hits),
+            None => selection.best_page(budget, budget, |items| write::counts(items, options)),
+        }
     }
+}
+
+/// Gives the hits that best match the focus their context.
+fn raise_context(rows: &mut [Row<Detail>]) {
+    let raise = |sought: Option<(u64, Priority)>, row: &mut Row<Detail>| {
+        let (line, priority) = (row.span.start.line, &mut row.mark.priority);
+        match sought.filter(|(next_to, _)| next_to.abs_diff(line) == 1) {
+            _ if priority.0 == Rank::Sought => Some((line, Priority(Rank::Related, 0))),
+            Some((_, earned)) if row.mark.counts == [false; 2] => {
+                priority.raise(earned);
+                Some((line, earned))
+            }
+            _ => None,
+        }
+    };
+    rows.iter_mut().fold(None, raise);
+    rows.iter_mut().rfold(None, raise);
 }

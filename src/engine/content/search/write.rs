@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use super::Detail;
 use crate::engine::Options;
-use crate::engine::content::by_line::write_row;
+use crate::engine::content::by_line::{write_part, write_row};
 use crate::engine::content::rows::{Rank, Row};
 use crate::engine::content::select::{Gap, Item, Several};
 use crate::engine::page::{Marker, Omission, Page};
-use crate::engine::text::lines::Origin;
 
 /// A longer line is minified, or data.
 const MAX_TEXT_BYTES: usize = 400;
-const CLIPPED_TEXT_BYTES: usize = 240;
+pub(super) const CLIPPED_TEXT_BYTES: usize = 240;
 const MAX_PLACES_PER_LINE: usize = 24;
 
 struct Parts<'r> {
@@ -29,7 +28,7 @@ fn parts<'r>(item: &Item<'r, Detail>, keeps_indent: bool) -> Option<Parts<'r>> {
     let (path_end, number_end) = row.mark.detail.ends?;
     let (separator, text) = row.text[number_end..].split_at_checked(1).unwrap_or_default();
     let number = row.text.get(path_end + usize::from(path_end > 0)..number_end).unwrap_or_default();
-    let number = number.strip_prefix(super::hit::LINE_LABEL).unwrap_or(number);
+    let number = super::hit::after_label(number).unwrap_or(number);
     let text = if keeps_indent { text } else { text.trim_ascii() };
     Some(Parts { row, path: &row.text[..path_end], number, separator, text })
 }
@@ -47,14 +46,18 @@ enum Line<'r, 'i> {
     Other(&'i Item<'r, Detail>),
 }
 
-pub(super) fn hits(items: &[Item<Detail>], has_context: bool, options: &Options) -> Page {
+pub(super) fn hits(items: &[Item<Detail>], is_excerpt: bool, options: &Options) -> Page {
     let path = |item| parts(item, true).map(|parts| parts.path);
     let mut lines: Vec<Line> = Vec::new();
     // Where each text stands in `lines`: for the current file, and for files that have only that hit.
     let (mut in_file, mut alone) = (HashMap::new(), HashMap::new());
     let mut heading: &[u8] = &[];
     for (at, item) in items.iter().enumerate() {
-        let Some(hit) = parts(item, has_context) else {
+        let Some(hit) = parts(item, is_excerpt) else {
+            // A stray line may be the title of another search, and no hit must move above it.
+            if matches!(item, Item::Row(_)) {
+                (in_file, alone, heading) = Default::default();
+            }
             lines.push(Line::Other(item));
             continue;
         };
@@ -79,12 +82,12 @@ pub(super) fn hits(items: &[Item<Detail>], has_context: bool, options: &Options)
         } else {
             hit.number
         };
-        // Merged, the counts of `grep -c` would read as line numbers.
-        let is_count = hit.number.is_empty() && hit.text.iter().all(u8::is_ascii_digit);
+        // Merged, a count or a time would read as a line number.
+        let is_number = hit.text.first().is_some_and(u8::is_ascii_digit);
         let seen: &mut HashMap<&[u8], usize> = if is_alone { &mut alone } else { &mut in_file };
         match seen.get(hit.text).map(|&line| &mut lines[line]) {
             Some(Line::Hits(entry))
-                if !has_context && !place.is_empty() && !is_count && entry.count < MAX_PLACES_PER_LINE =>
+                if !is_excerpt && !place.is_empty() && !is_number && entry.count < MAX_PLACES_PER_LINE =>
             {
                 entry.places.extend_from_slice(if is_alone { b", " } else { b"," });
                 entry.places.extend_from_slice(place);
@@ -112,19 +115,18 @@ fn write_line(page: &mut Page, line: &Line, options: &Options) {
             page.text.extend_from_slice(if places.is_empty() { b"  " } else { first.separator });
             let target_bytes =
                 if first.text.len() > MAX_TEXT_BYTES { CLIPPED_TEXT_BYTES } else { MAX_TEXT_BYTES };
-            let origin = Origin { line: first.row.span.start.line, byte: None };
-            page.clipped_line(first.text, target_bytes, origin, &options.keep);
+            write_part(page, first.row, first.text, target_bytes, options);
         }
         Line::Other(Item::Row(row)) => write_row(page, row, MAX_TEXT_BYTES, options),
         Line::Other(Item::Gap(gap)) => write_gap(page, *gap),
     }
 }
 
-fn write_gap(page: &mut Page, Gap { omission, counts, .. }: Gap) {
-    match counts {
-        [0, 0] => page.mark(Marker::gap(omission)),
-        [hits, 0] => page.mark(Marker::gap(omission).saying(Several(hits, "more hit"))),
-        [hits, files] => page.mark(Marker::gap(omission).saying(format_args!(
+fn write_gap(page: &mut Page, gap: Gap) {
+    match gap.counts {
+        [0, 0] => page.mark(gap.marker()),
+        [hits, 0] => page.mark(gap.marker().saying(Several(hits, "more hit"))),
+        [hits, files] => page.mark(gap.marker().saying(format_args!(
             "{} in {}",
             Several(hits, "hit"),
             Several(files, "file")
@@ -139,7 +141,7 @@ pub(super) fn counts(items: &[Item<Detail>], options: &Options) -> Page {
     let (mut covered, mut hits_ahead) = (0, 0_u64);
     for item in items {
         match (item, parts(item, true)) {
-            (Item::Row(row), Some(hit)) if row.mark.priority.0 != Rank::Kept => {
+            (Item::Row(row), Some(hit)) if !matches!(row.mark.priority.0, Rank::Kept | Rank::Sought) => {
                 hits_ahead = hits_ahead.saturating_sub(u64::from(row.mark.counts[0]));
                 if let Some((hits, last)) = row.mark.detail.file {
                     page.text.extend_from_slice(hit.path);
@@ -159,7 +161,7 @@ pub(super) fn counts(items: &[Item<Detail>], options: &Options) -> Page {
                 match gap.omission {
                     Omission::Lines { first, last } if hits > 0 => {
                         let omission = Omission::Lines { first: first.max(covered + 1).min(last), last };
-                        write_gap(&mut page, Gap { omission, counts: [hits, gap.counts[1]], ..*gap });
+                        write_gap(&mut page, gap.moved_to(omission, [hits, gap.counts[1]]));
                         covered = last;
                     }
                     Omission::Lines { .. } => {}

@@ -1,5 +1,7 @@
 //! Finds how a table separates its cells, and splits a row accordingly.
 
+use std::cmp::Reverse;
+
 use bstr::ByteSlice;
 
 use crate::engine::content::sample::Sample;
@@ -9,6 +11,8 @@ use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 /// Lines that may stand above the header, such as a title.
 const MAX_TITLE_LINES: usize = 4;
+/// What stands between the cells of a drawn table. Its last byte serves as the separator.
+const BOX_BAR: &[u8] = "│".as_bytes();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Dialect {
@@ -21,9 +25,11 @@ pub(super) struct Dialect {
 
 impl Dialect {
     pub(super) fn of(sample: &Sample) -> Option<Self> {
-        [b'\t', b',', b';', b'|']
+        // With decimal commas, two separators fit the rows. The true one fits the header too.
+        [b'\t', b';', b',', b'|', BOX_BAR[2]]
             .into_iter()
-            .find_map(|separator| Self::delimited(sample, separator))
+            .filter_map(|separator| Self::delimited(sample, separator))
+            .min_by_key(|dialect| (dialect.title_lines, Reverse(dialect.columns)))
             .or_else(|| (0..=MAX_TITLE_LINES).find_map(|title_lines| Self::aligned(sample, title_lines)))
     }
 
@@ -42,7 +48,9 @@ impl Dialect {
                 && !is_code
                 && !line.contains_str(" # ")
                 && !line.contains_str(" // ")
-                && (columns > 2 || !(line.ends_with(&[separator]) || line[0] == separator))
+                && (columns > 2
+                    || !(line.ends_with(&[separator])
+                        || line.trim_start_with(|letter| letter == ' ').starts_with(&[separator])))
         };
         let is_header =
             |line: &[u8]| is_row(line) && !line.ends_with(&[separator; 2]) && location(line).is_none();
@@ -116,6 +124,11 @@ impl Dialect {
                         && row[start..at].trim_ascii_start().first().is_none_or(|&first| first == b'"');
                 } else if is_aligned && at == start {
                     start += 1;
+                } else if self.separator == BOX_BAR[2] {
+                    if row[start..=at].ends_with(BOX_BAR) && cells + 1 < self.columns {
+                        each(cells, &row[start..at + 1 - BOX_BAR.len()]);
+                        (cells, start) = (cells + 1, at + 1);
+                    }
                 } else if !is_quoted && cells + 1 < self.columns {
                     each(cells, &row[start..at]);
                     (cells, start) = (cells + 1, at + 1);

@@ -6,11 +6,13 @@ use self::cells::Dialect;
 use super::by_line::{Shape, Verdict, write_row};
 use super::columns::{self, Columns};
 use super::line::after_gutter;
+use super::room::Room;
 use super::rows::{Mark, Priority, Rank, Rows};
 use super::sample::Sample;
-use super::select::{Item, Room, Selection, Several};
+use super::select::{Item, Selection, Several};
+use super::sought;
 use crate::engine::Options;
-use crate::engine::page::{Budget, Marker, Page};
+use crate::engine::page::{Budget, Page};
 
 const ROW_BYTES: usize = 1_000;
 /// A quoted cell of more lines than this is taken for a stray quote.
@@ -100,6 +102,7 @@ impl Shape for Table {
             }
             rarities.into_iter().min()
         });
+        sought::raise_rows(&mut rows.held, &options.focus);
         for at in 1..rows.held.len() {
             let (index, priority) = (rows.held[at - 1].index, rows.held[at - 1].mark.priority);
             let row = &mut rows.held[at];
@@ -110,27 +113,29 @@ impl Shape for Table {
                 row.mark.priority.revise(priority);
             }
         }
-        let room = Room::new(limits, options.content_tokens, options);
+        let room = Room::new(limits, options);
         let write = |items: &[Item<Part>], row_bytes: usize| {
             let mut page = Page::default();
             for item in items {
                 match item {
                     Item::Row(row) => write_row(&mut page, row, row_bytes, options),
                     Item::Gap(gap) if gap.counts[0] == 0 => {
-                        page.mark(Marker::gap(gap.omission).saying(Several(gap.rows, "line")))
+                        page.mark(gap.marker().saying(Several(gap.rows, "line")))
                     }
-                    Item::Gap(gap) => page.mark(
-                        Marker::gap(gap.omission)
-                            .saying(columns::describe(Several(gap.counts[0], "row"), gap.counts[1])),
-                    ),
+                    Item::Gap(gap) => page.mark(columns::describe(
+                        gap.marker(),
+                        Several(gap.counts[0], "row"),
+                        gap.counts[1],
+                    )),
                 }
             }
             page
         };
-        let selection = Selection::of(rows);
-        selection.all(Rank::Spare, room.budget, |items| write(items, usize::MAX)).unwrap_or_else(|| {
-            selection
-                .best_page(room.budget, room.part(6), |items| write(items, ROW_BYTES.min(room.budget.tokens)))
+        let selection = Selection::of(rows, limits);
+        selection.all(Rank::Spare, room.whole, |items| write(items, usize::MAX)).unwrap_or_else(|| {
+            selection.best_page(room.budget, room.for_filler(rows), |items| {
+                write(items, ROW_BYTES.min(room.budget.tokens))
+            })
         })
     }
 }

@@ -1,0 +1,154 @@
+//! Past the ceiling, odd entries come first, whatever the kind, and under their own headings.
+
+use super::*;
+
+fn pod(n: usize, odd: usize) -> String {
+    let (phase, restarts) = (if n == odd { "Evicted" } else { "Running" }, if n == odd / 2 { 41 } else { 0 });
+    let name = format!("web-{}", word(n));
+    format!(
+        "- apiVersion: v1\n  kind: Pod\n  metadata:\n    labels:\n      app: web\n    name: {name}\n  spec:\n    containers:\n    \
+         - image: web:4\n      name: app\n  status:\n    containerStatuses:\n    - name: app\n      restartCount: {restarts}\n    \
+         phase: {phase}"
+    )
+}
+
+/// The last line that starts with `heading` above the first that holds `text`.
+fn heading_of<'o>(output: &'o str, text: &str, heading: &str) -> &'o str {
+    let above = &output[..output.find(text).unwrap_or_else(|| panic!("{text:?} is missing from:\n{output}"))];
+    above.lines().rfind(|line| line.starts_with(heading)).unwrap_or_default()
+}
+
+#[test]
+fn an_odd_record_of_yaml_is_shown_with_its_own_name() {
+    for (count, odd) in [(400, 322), (30_000, 26_002)] {
+        let input = format!("apiVersion: v1\nitems:\n{}kind: List\n", lines(count, |n| pod(n, odd)));
+        for options in [Options::default(), max_lines(40), max_tokens(500)] {
+            let output = shrunk_with(&input, &options);
+            for (text, n) in [("phase: Evicted", odd), ("restartCount: 41", odd / 2)] {
+                assert_eq!(
+                    heading_of(&output, text, "    name: ").split(' ').nth(5),
+                    Some(&*format!("web-{}", word(n)))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn no_field_stands_under_another_records_name() {
+    let record = |n: usize| {
+        let state = if n % 97 == 50 { "failed" } else { "active" };
+        format!("Name: unit-{n}\nLoad: loaded\nState: {state}\nSerial: {n}\nRestart: always\n")
+    };
+    let input = lines(2_000, record);
+    for limit in (6..90).step_by(7) {
+        let output = shrunk_with(&input, &max_lines(limit));
+        let mut unit = 0;
+        for line in output
+            .lines()
+            .map(|line| line.split(" [… ").next().unwrap())
+            .filter(|line| !line.is_empty() && !line.starts_with('['))
+        {
+            unit = line.strip_prefix("Name: unit-").map_or(unit, |n| n.parse().unwrap());
+            assert!(record(unit).lines().any(|own| own == line), "{line} in:\n{output}");
+        }
+        assert!(limit < 20 || output.contains("State: failed"), "{output}");
+    }
+}
+
+#[test]
+fn a_plan_shows_what_differs_from_its_other_changes() {
+    let change = |n: usize| {
+        let (verb, sign) =
+            if n == 170 { ("must be replaced", "-/+") } else { ("will be updated in-place", "  ~") };
+        let extra = if n == 222 { "      ~ public = false -> true\n" } else { "" };
+        format!(
+            "  # bucket.{0} {verb}\n{sign} resource \"bucket\" \"{0}\" {{\n        id     = \"{n}\"\n{extra}      ~ tags   = {{\n          \
+             + team = \"data\"\n        }}\n    }}\n",
+            word(n)
+        )
+    };
+    let output = shrunk(&format!("{}Plan: 1 to add, 299 to change, 1 to destroy.\n", lines(300, change)));
+    assert_holds(&output, &["bucket.ceniba must be replaced", "Plan: 1 to add"]);
+    assert_holds(heading_of(&output, "false -> true", "  ~ resource"), &["\"dididi\""]);
+}
+
+#[test]
+fn the_largest_entries_of_a_listing_are_shown() {
+    let size = |n: usize, sizes: [&str; 2]| match n {
+        2_500 => sizes[0].to_owned(),
+        3_100 => sizes[1].to_owned(),
+        _ => (10 + n * 7 % 900).to_string(),
+    };
+    for input in [
+        lines(4_000, |n| format!("{}\tbuild/{}", size(n, ["9000000", "8000"]), word(n))),
+        lines(4_000, |n| {
+            format!("{}K\tbuild/{}", size(n, ["1.5G", "80M"]), word(n)).replace("GK", "G").replace("MK", "M")
+        }),
+        lines(4_000, |n| {
+            format!("-rw-r--r-- 1 dev dev {:>7} Mar  4 10:15 {}", size(n, ["9000000", "8000"]), word(n))
+        }),
+    ] {
+        assert_holds(&shrunk(&input), &["dilababa", "focebaba"]);
+    }
+}
+
+#[test]
+fn a_failed_row_is_found_among_decimal_commas_and_drawn_cells() {
+    let state = |n| if n == 2_345 { "failed" } else { "landed" };
+    for input in [
+        format!("id;amount;status\n{}", lines(4_000, |n| format!("{n};{},{};{}", n % 900, n % 7, state(n)))),
+        format!(
+            "┌────┬────┐\n│ id │ state │\n├────┼────┤\n{}└────┴────┘\n",
+            lines(4_000, |n| format!("│ {n} │ {} │", state(n)))
+        ),
+        lines(4_000, |n| format!("2026-03-01 10:{:02}:00,{n},{}", n % 60, state(n))),
+    ] {
+        let output = shrunk(&input);
+        assert!(
+            kind(&input) == "table"
+                && output.lines().any(|row| row.contains("2345") && row.contains("failed")),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn an_odd_hit_among_many_alike_is_shown() {
+    let input = lines(9_000, |n| {
+        format!(
+            "deploy/{}.yaml:{}:  replicas: {}",
+            word(n / 300),
+            n % 300 + 1,
+            if n == 4_490 { 0 } else { 3 }
+        )
+    });
+    assert_holds(&shrunk_with(&input, &max_tokens(1_500)), &["291:  replicas: 0"]);
+}
+
+#[test]
+fn a_line_of_a_thread_brings_its_author() {
+    let post = |n: usize| {
+        let text = lines(12, |line| {
+            format!("{} is what post {n} has to say about {} and the rest.", word(n * 12 + line), word(line))
+        });
+        format!("author:\t{}\n--\n{text}--", word(n))
+    };
+    let output =
+        shrunk_with(&lines(200, post), &Options { max_lines: Some(30), ..rules(&["post 150 .* fo "], &[]) });
+    assert!(heading_of(&output, "post 150", "author:").starts_with("author:\tcelaba"), "{output}");
+    assert!(heading_of(&output, "post 199", "author:").starts_with("author:\tceruru"), "{output}");
+}
+
+#[test]
+fn the_last_marker_suggests_the_gap_with_errors() {
+    let input = format!(
+        "id,status\n{}",
+        lines(9_000, |n| format!("{n},{}", if (8_000..8_100).contains(&n) { "failed" } else { "landed" }))
+    );
+    let options = max_lines(20);
+    let (mut filter, mut out) = (headroom::Filter::new(&options), Vec::new());
+    filter.push(input.as_bytes(), &mut out);
+    filter.finish(None, &mut out).close(headroom::Recall::Saved("0123456789ab"), &mut out);
+    assert_holds(&String::from_utf8(out).unwrap(), &["0123456789ab 80"]);
+}
