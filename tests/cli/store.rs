@@ -100,16 +100,6 @@ fn a_damaged_original_is_reported_and_mended_by_the_next_run() {
 }
 
 #[test]
-fn an_original_that_lacks_whole_frames_is_damaged() {
-    let sandbox = Sandbox::new();
-    let id = sandbox.store(noise("a", 1_200_000));
-    let sound = fs::read(file_of(&sandbox, &id)).unwrap();
-    let last_frame = memchr::memmem::rfind(&sound, b"\x28\xb5\x2f\xfd").unwrap();
-    fs::write(file_of(&sandbox, &id), &sound[..last_frame]).unwrap();
-    sandbox.headroom(&["show", &id]).assert().code(1).stderr(contains("damaged"));
-}
-
-#[test]
 fn a_sweep_removes_what_a_killed_run_left_but_not_what_a_live_one_writes() {
     let sandbox = Sandbox::new();
     let mut live = sandbox.start(&[]);

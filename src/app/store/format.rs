@@ -1,4 +1,4 @@
-//! One original on disk: a header, then zstd frames with checksums.
+//! One original on disk: a header, then a zstd frame with a checksum.
 //!
 //! The header is a skippable zstd frame, so `zstd -d` opens the file too. It holds the format's name
 //! and version, the whole hash (to tell a collision of ids) and the original's length. Version 2 goes
@@ -7,25 +7,13 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use zstd::bulk::Compressor;
 use zstd::stream::read::Decoder;
-use zstd::zstd_safe::CParameter;
 
 const SKIPPABLE_FRAME: &[u8; 4] = b"\x50\x2a\x4d\x18";
 const NAME: &[u8; 8] = b"headroom";
 const VERSION: u8 = 2;
 /// Lower levels are a little quicker, but leave text full of hashes and ids nearly as large as it was.
-const COMPRESSION_LEVEL: i32 = 1;
-/// For a short log, clearing zstd's usual table of 15 bits takes longer than compressing.
-const MATCH_TABLE_BITS: u32 = 13;
-
-/// Makes a frame of each piece that it is given, which is quicker than one frame for a stream.
-pub fn compressor() -> io::Result<Compressor<'static>> {
-    let mut compressor = Compressor::new(COMPRESSION_LEVEL)?;
-    compressor.include_checksum(true)?;
-    compressor.set_parameter(CParameter::HashLog(MATCH_TABLE_BITS))?;
-    Ok(compressor)
-}
+pub const COMPRESSION_LEVEL: i32 = 1;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Header {
@@ -71,22 +59,18 @@ impl Header {
 pub struct Reader {
     pub header: Header,
     decoder: Decoder<'static, BufReader<File>>,
-    read_bytes: u64,
 }
 
 impl Reader {
     pub(super) fn new(file: File) -> io::Result<Self> {
         let header = Header::read(&file).ok_or_else(|| damaged("unknown header"))?;
-        Ok(Self { header, decoder: Decoder::new(file)?, read_bytes: 0 })
+        Ok(Self { header, decoder: Decoder::new(file)?.single_frame() })
     }
 }
 
 impl Read for Reader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.decoder.read(buffer).map_err(damaged)?;
-        self.read_bytes += length as u64;
-        let ends_early = length == 0 && !buffer.is_empty() && self.read_bytes != self.header.length_bytes;
-        if ends_early { Err(damaged("frames are missing")) } else { Ok(length) }
+        self.decoder.read(buffer).map_err(damaged)
     }
 }
 

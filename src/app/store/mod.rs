@@ -12,17 +12,18 @@ mod notes;
 mod original;
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
+use zstd::zstd_safe::CParameter;
 
 pub use self::eviction::Entry;
 use self::eviction::Removal;
-use self::format::Header;
 pub use self::format::Reader;
+use self::format::{COMPRESSION_LEVEL, Header};
 pub use self::id::{Id, Name};
 pub use self::original::Original;
 use super::{folders, unix};
@@ -30,6 +31,8 @@ use super::{folders, unix};
 const TEMPORARY_PREFIX: &str = "incomplete-";
 const LIST_ADVICE: &str = "`headroom show --list` lists the stored originals";
 const EXTENSION: &str = ".zst";
+/// For a short log, clearing zstd's usual table of 15 bits takes longer than compressing.
+const MATCH_TABLE_BITS: u32 = 13;
 /// Backup tools skip a folder with this file: <https://bford.info/cachedir/>.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Originals kept by headroom.\n";
 
@@ -72,8 +75,11 @@ impl Store {
             return Ok(Saved::As(header.hash.into()));
         }
         let write = || {
+            let mut compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
+            compressor.include_checksum(true)?;
+            compressor.set_parameter(CParameter::HashLog(MATCH_TABLE_BITS))?;
             let mut file = self.temporary_file()?;
-            file.write_all(&[header.to_bytes(), format::compressor()?.compress(&original)?].concat())?;
+            file.write_all(&[header.to_bytes(), compressor.compress(&original)?].concat())?;
             io::Result::Ok(file)
         };
         self.admit(write().with_context(|| self.cannot_write())?, &header)
@@ -131,7 +137,8 @@ impl Store {
         let file = File::open(self.path(header.hash.into()))?;
         file.set_modified(SystemTime::now())?;
         let mut stored = Reader::new(file)?;
-        Ok(stored.header == *header && io::copy(&mut stored, &mut io::sink()).is_ok())
+        Ok(stored.header == *header
+            && io::copy(&mut stored.by_ref(), &mut io::sink())? == header.length_bytes)
     }
 
     /// Gives a complete temporary file its name, and makes room for it.

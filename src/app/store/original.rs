@@ -1,7 +1,7 @@
 //! Collects an original while it is still unknown whether it will be needed.
 //!
 //! Up to [`MAX_HELD_BYTES`] stay in memory and touch nothing. Past that, a second thread masks, hashes
-//! and compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 1 MB in all.
+//! and compresses into a temporary file, fed through [`BUFFERS`] recycled buffers: about 2 MB in all.
 
 use std::io::{self, Seek, Write};
 use std::mem;
@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
 
-use super::format::{self, Header};
+use super::format::{COMPRESSION_LEVEL, Header};
 use super::mask::Masker;
 use super::{Limits, Saved, Store};
 
@@ -130,20 +130,23 @@ fn compress(
     let mut writer = file.as_file();
     // Holds the place of the header, whose length depends on the label alone.
     writer.write_all(&Header::of(b"", false, &label).to_bytes())?;
-    let (mut hasher, mut compressor) = (blake3::Hasher::new(), format::compressor()?);
+    let mut encoder = zstd::Encoder::new(writer, COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true)?;
+    let mut hasher = blake3::Hasher::new();
     let mut masker = Masker::new(|masked: &[u8]| {
         hasher.update(masked);
-        writer.write_all(&compressor.compress(masked)?)
+        encoder.write_all(masked)
     });
     for mut buffer in filled {
         masker.push(&buffer)?;
-        if file.as_file().stream_position()? > max_bytes {
+        if writer.stream_position()? > max_bytes {
             return Ok(None);
         }
         buffer.clear();
         let _ = recycler.send(buffer);
     }
     let has_masks = masker.finish()?;
+    encoder.finish()?;
     let header = Header { hash: hasher.finalize(), length_bytes: hasher.count(), has_masks, label };
     file.rewind()?;
     file.write_all(&header.to_bytes())?;
