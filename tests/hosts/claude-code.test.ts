@@ -24,11 +24,10 @@ test("Claude Code", async (t) => {
     { name: "mcp__demo__log", input: {} },
     { name: "Glob", input: { pattern: "**/*.sql" } },
     bash(project.DENIED_COMMAND),
-    bash("echo // >> src/ledger/adjust.rs"),
     { name: "Read", input: { file_path } },
   ]);
   await takeTurn(home, claudeCode(home, mock.url));
-  const [failure, shown, longFailure, trapped, saved, read, range, hits, mcp, files, denied, , again] =
+  const [failure, shown, longFailure, trapped, saved, read, range, hits, mcp, files, denied, again] =
     mock.results();
 
   await t.test("a failure arrives small, with its error and status", () => {
