@@ -76,7 +76,6 @@ fn copilots_saved_output_is_read_only_where_it_saves() {
 }
 
 #[test]
-#[ignore = "the outline takes no focus yet"]
 fn copilots_transcript_gives_the_focus_and_the_repeat() {
     let (sandbox, arguments) = (Sandbox::new(), json!({ "path": "ledger.rs" }));
     let mut lines = String::from("damaged\n");

@@ -11,7 +11,6 @@ fn read() -> Value {
 }
 
 #[test]
-#[ignore = "the outline takes no focus yet"]
 fn the_request_the_description_and_recent_calls_each_bring_a_body() {
     let sandbox = Sandbox::new();
     assert!(!sandbox.shrunk(&read()).unwrap().contains(ROUNDING));

@@ -98,7 +98,6 @@ fn a_read_is_never_put_in_another_form() {
 }
 
 #[test]
-#[ignore = "the outline takes no focus yet"]
 fn a_tool_that_we_do_not_know_keeps_its_prose_and_source() {
     let sandbox = Sandbox::new();
     let paragraph = |step| {

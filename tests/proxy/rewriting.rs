@@ -155,7 +155,6 @@ fn output_that_comes_through_wait_is_judged_by_its_script() {
 }
 
 #[test]
-#[ignore = "the outline takes no focus yet"]
 fn a_read_depends_on_what_came_before_it_and_on_nothing_after() {
     let body = |index| {
         (0..8).map(|step| format!("    total += rate({index}, {step}) * {index}\n")).collect::<String>()

@@ -14,8 +14,8 @@ use super::hosts::dialects;
 use super::tool::Tool;
 use crate::app::config::Settings;
 use crate::app::job::{self, Job, Origin, Outcome};
-use crate::engine::recognise;
-use crate::{Format, estimate_tokens, is_marker};
+use crate::engine::{is_last_marker, recognise};
+use crate::{Format, estimate_tokens};
 
 /// Our last marker is looked for among this many last lines, since a host may add some that we do not know.
 const MARKER_SEARCH_LINES: usize = 8;
@@ -227,6 +227,5 @@ fn ends_with(mut file: &File, text: &str) -> io::Result<bool> {
 }
 
 fn ends_in_last_marker(text: &str) -> bool {
-    let is_last_marker = |line: &str| line.starts_with("[headroom") && is_marker(line.as_bytes());
-    text.lines().rev().take(MARKER_SEARCH_LINES).any(is_last_marker)
+    text.lines().rev().take(MARKER_SEARCH_LINES).any(|line| is_last_marker(line.as_bytes()))
 }
