@@ -8,6 +8,7 @@ mod captures;
 mod cases;
 mod diff;
 mod focus;
+mod history;
 mod html;
 mod json;
 mod lines;

@@ -152,3 +152,17 @@ fn the_last_marker_suggests_the_gap_with_errors() {
     filter.finish(None, &mut out).close(headroom::Recall::Saved("0123456789ab"), &mut out);
     assert_holds(&String::from_utf8(out).unwrap(), &["0123456789ab 80"]);
 }
+
+#[test]
+fn records_without_blank_lines_are_told_by_their_titles_or_names() {
+    for title in ["segment of unit-", "name: unit-"] {
+        let record = |n| {
+            format!(
+                "{title}{n}\nsize: {} kB\nlocked: no\nshared: no\ndirty: no\nswapped: no",
+                if n == 1_234 { 90_000 } else { 4 }
+            )
+        };
+        let output = shrunk(&format!("version: 3\n{}", lines(2_000, record)));
+        assert_holds(heading_of(&output, "90000 kB", title), &["unit-1234"]);
+    }
+}

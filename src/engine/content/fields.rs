@@ -52,6 +52,15 @@ impl<'l> Field<'l> {
         mix_span(self.depth as u64 + 1, self.key, 0, self.key.len())
     }
 
+    /// Whether it is running text, in which a rare word is nothing odd unless many lines start alike.
+    fn is_sentence(&self) -> bool {
+        const MIN_SPACES: usize = 4;
+        !self.is_assigned
+            && self.key.last().is_some_and(u8::is_ascii_alphabetic)
+            && !self.key.starts_with(b"<")
+            && memchr::memchr_iter(b' ', self.rest).nth(MIN_SPACES - 1).is_some()
+    }
+
     #[inline]
     fn for_each_cell(&self, mut each: impl FnMut(usize, &[u8])) {
         if self.is_assigned {
@@ -72,6 +81,11 @@ impl<'l> Field<'l> {
 pub(super) fn role(line: &[u8]) -> Role {
     let field = Field::of(line);
     if field.is_assigned && !field.rest.is_empty() { columns::role_of(field.key) } else { Role::Plain }
+}
+
+/// Whether `line` has the form `key: value`.
+pub(super) fn assigns(line: &[u8]) -> bool {
+    Field::of(line).is_assigned
 }
 
 /// Whether the first of `lines` use the same few keys over and over.
@@ -128,7 +142,7 @@ impl Fields {
     #[inline]
     pub(super) fn count(&mut self, line: &[u8], index: u64) -> Reading {
         let (field, columns) = (Field::of(line), &mut self.columns);
-        let (hash, mut is_new, mut is_name) = (field.hash(), false, false);
+        let (hash, mut is_new, mut is_proven, mut is_name) = (field.hash(), false, false, false);
         let new = || Key {
             count: 0,
             depth: field.depth,
@@ -144,6 +158,8 @@ impl Fields {
         if let Some(key) = key {
             key.count = key.count.saturating_add(1);
             (is_new, is_name) = (key.count <= 2, key.role == Role::Name);
+            const PROVEN_COUNT: u32 = 32;
+            is_proven = key.count > PROVEN_COUNT;
             let room = if is_new { MAX_COLUMNS / 2 } else { MAX_COLUMNS };
             field.for_each_cell(|at, cell| {
                 if key.columns[at].is_none() && columns.len() < room {
@@ -155,6 +171,7 @@ impl Fields {
             });
         }
         let (priority, is_error) = columns.end_row(index);
+        let is_error = is_error && (is_proven || !field.is_sentence());
         Reading {
             error: is_error.then_some(priority),
             may_be_odd: is_new || priority.0 <= Rank::Rare,
@@ -169,7 +186,8 @@ impl Fields {
         most: usize,
         line: impl Fn(&'r Row<T>) -> Option<&'r [u8]>,
     ) -> Vec<(usize, Priority)> {
-        let rare_count = self.typical_count() / RARITY;
+        let typical_count = self.typical_count();
+        let rare_count = typical_count / RARITY;
         // Where many keys are rare, they are names.
         let mut lines_at = [[0_u64; 2]; DEPTHS];
         for key in self.keys.values() {
@@ -177,7 +195,10 @@ impl Fields {
         }
         let rarity = |row: &'r Row<T>| {
             let field = Field::of(line(row)?);
-            let key = self.keys.get(&field.hash())?;
+            let key = self
+                .keys
+                .get(&field.hash())
+                .filter(|key| key.count > typical_count / 2 || !field.is_sentence())?;
             let rare_lines = lines_at[key.depth][1];
             let are_few = rare_lines <= most as u64 / 2 || rare_lines * 10 <= lines_at[key.depth][0];
             let mut least = (key.count <= rare_count && are_few).then_some(key.count);

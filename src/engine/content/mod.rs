@@ -33,7 +33,10 @@ use super::{Format, Options};
 
 /// Whether `text` goes out byte for byte without being read.
 pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: &Options) -> bool {
+    /// A shorter history is not worth a form that the reader does not know.
+    const HISTORY_BYTES: usize = 6_000;
     match format {
+        Format::Text if text.len() > HISTORY_BYTES && outline::History::of(text).is_some() => false,
         Format::Code | Format::Text | Format::Table => Room::new(limits, options).whole.holds(text),
         Format::Diff => diff::room(limits, options).whole.holds(text),
         Format::Search => {

@@ -64,6 +64,12 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Option<Format> {
         () if setting * 2 >= total && log * 20 <= total && lines.clone().any(is_nested_setting) => {
             Format::Code
         }
+        () if log * 50 <= total
+            && setting * 8 >= total
+            && sample.mostly(85, |line| line.starts_with(b"    ")) =>
+        {
+            Format::Code
+        }
         () if setting * 5 >= total * 4 && log * 20 <= total => Format::Code,
         () if log == 0 && (code + setting) * 6 >= total && code > 0 => authored,
         () if is_repetitive(lines) => Format::Log,
@@ -148,10 +154,7 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
     is_level
         || points_at_source
         || starts_with_any(line, wording::LOGGED_STARTS)
-        || (quotes_source
-            && (number.len() > quoted.len()
-                || (quoted.len() == 1 && line.len() > 2)
-                || quoted.contains(&b'^')))
+        || (quotes_source && (number.len() > quoted.len() || quoted.contains(&b'^')))
         || (starts_a_record && layout::is_stamped(line) && !head.contains(&b'=') && !is_setting(line))
         || (line.starts_with(b"[")
             && layout::prefix_bytes(line) > 0

@@ -3,7 +3,7 @@
 const OUTLIER_VARIANCES: f64 = 25.0;
 /// The largest numbers stand out if they are this many times the mean of those below them.
 const LARGE_FACTOR: f64 = 3.0;
-const LARGEST: usize = 6;
+const LARGEST: usize = 11;
 
 /// Reads a decimal, perhaps with a comma or a unit, nearly: it is only compared, never printed.
 #[inline]

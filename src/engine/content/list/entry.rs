@@ -74,6 +74,8 @@ fn branch(line: &[u8]) -> Option<Form> {
     while let Some(inner) = TRUNKS.iter().find_map(|trunk| rest.strip_prefix(trunk.as_bytes())) {
         (rest, depth) = (inner, depth + 1);
     }
-    let name = TWIGS.iter().find_map(|twig| rest.strip_prefix(twig.as_bytes()))?;
+    // A label among the branches has no twig.
+    let label = Some(rest).filter(|rest| line.contains_str("│") && matches!(rest, [b'[' | b'(', ..]));
+    let name = TWIGS.iter().find_map(|twig| rest.strip_prefix(twig.as_bytes())).or(label)?;
     Some(Form::Branch { depth, start: line.len() - name.len() })
 }

@@ -3,6 +3,7 @@
 //! `read` gives each line its `place` under the headings that `landmark` knows. At the end `rank` raises odd
 //! lines and the bodies that match the focus, and `write` prints the best.
 
+mod history;
 mod landmark;
 mod place;
 mod rank;
@@ -11,15 +12,16 @@ mod write;
 
 use bstr::ByteSlice;
 
+pub(super) use self::history::History;
 use self::place::Nesting;
 pub(super) use self::place::Place;
 use super::by_line::{Shape, Verdict};
 use super::fields::{self, Fields};
-use super::line::{after_gutter, is_history};
+use super::line::after_gutter;
 use super::room::Room;
 use super::rows::{Priority, Rank, Rows};
 use super::sample::Sample;
-use super::select::Selection;
+use super::select::{Item, Selection};
 use crate::engine::page::{Budget, Page};
 use crate::engine::signal::wording::Role;
 use crate::engine::{Format, Options};
@@ -29,7 +31,7 @@ const LINE_BYTES: usize = 2_000;
 #[derive(Default)]
 pub(super) struct Outline {
     is_prose: bool,
-    is_history: bool,
+    history: Option<History>,
     has_gutter: bool,
     /// For text that is made of records.
     fields: Option<Fields>,
@@ -41,23 +43,23 @@ impl Outline {
     pub(super) fn new(format: Format, sample: &[u8]) -> Self {
         const JUDGED_LINES: usize = 400;
         const LINES_PER_DECLARATION: usize = 50;
-        let plain = Self { has_gutter: Sample::of(sample).has_gutter(), ..Self::default() };
+        let history = History::of(sample).filter(|_| format == Format::Text);
+        let format = if history == Some(History::Blame) { Format::Code } else { format };
+        let plain = Self { history, has_gutter: Sample::of(sample).has_gutter(), ..Self::default() };
         let lines = || sample.lines().map(|line| plain.without_gutter(line));
-        let is_history = lines().next().is_some_and(is_history);
         let judged = || lines().take(JUDGED_LINES);
         let has_outline = if format == Format::Code {
             let declares =
                 |line: &&[u8]| landmark::is_declaration(line.trim_ascii()) && !landmark::is_separator(line);
             judged().filter(declares).count() * LINES_PER_DECLARATION > JUDGED_LINES
         } else {
-            is_history
+            history.is_some()
                 || lines().next().is_some_and(|first| fields::role(first) == Role::Name)
                 || judged().any(|line| landmark::heading_level(line).is_some())
         };
         let is_records = !has_outline && fields::repeat(lines());
         Self {
             is_prose: format != Format::Code && !is_records,
-            is_history,
             fields: is_records.then(Fields::default),
             ..plain
         }
@@ -65,7 +67,16 @@ impl Outline {
 
     #[inline]
     fn without_gutter<'l>(&self, line: &'l [u8]) -> &'l [u8] {
-        if self.has_gutter { after_gutter(line).unwrap_or(line) } else { line }
+        match self.history {
+            Some(History::Blame) => history::after_blame(line).unwrap_or(line),
+            _ if self.has_gutter => after_gutter(line).unwrap_or(line),
+            _ => line,
+        }
+    }
+
+    fn write(&self, items: &[Item<Place>], line_bytes: usize, options: &Options) -> Page {
+        let page = write::page(items, line_bytes, options);
+        self.history.map(|history| history.shortened(&page)).unwrap_or(page)
     }
 }
 
@@ -94,12 +105,12 @@ impl Shape for Outline {
     fn page(&mut self, rows: &mut Rows<Place>, limits: Budget, options: &Options) -> Page {
         let room = Room::new(limits, options);
         let whole = Selection::of(rows, limits)
-            .all(Rank::Spare, room.whole, |items| write::page(items, usize::MAX, options));
+            .all(Rank::Spare, room.whole, |items| self.write(items, usize::MAX, options));
         whole.unwrap_or_else(|| {
             self.rank(&mut rows.held, room.budget, &options.focus);
             let filler = if self.fields.is_some() { room.for_filler(rows) } else { room.budget };
             Selection::of(rows, limits).best_page(room.budget, filler, |items| {
-                write::page(items, LINE_BYTES.min(room.budget.tokens / 2), options)
+                self.write(items, LINE_BYTES.min(room.budget.tokens / 2), options)
             })
         })
     }

@@ -62,6 +62,11 @@ impl Nesting {
         place
     }
 
+    /// Whether the outermost record has no name yet.
+    pub(super) fn awaits_name(&self) -> bool {
+        self.open.iter().find(|open| open.name_depth.is_some()).is_some_and(|record| record.name.is_none())
+    }
+
     /// Offers the row that is being read as the name of its record. If it is taken, returns how many
     /// headings the record stands under, and whether it is pinned.
     pub(super) fn name(&mut self, depth: usize, rows: &mut Rows<Place>) -> Option<(usize, bool)> {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::place::{self, Part, Place};
-use super::{Outline, landmark};
+use super::{History, Outline, landmark};
 use crate::engine::Focus;
 use crate::engine::content::rows::{Priority, Rank, Row};
 use crate::engine::content::select::MARKER_TOKENS;
@@ -88,7 +88,7 @@ impl Outline {
             if share.lines > 0 && share.tokens > 0 {
                 share = share.minus(Budget { lines: 1, tokens: line_tokens(&row.text) + MARKER_TOKENS });
                 row.mark.priority = Priority::nth(Rank::Outline, place as u64);
-            } else if self.is_history {
+            } else if self.history == Some(History::Commits) {
                 demote(row);
             }
         }

@@ -69,11 +69,7 @@ impl Outline {
         let is_records = self.fields.is_some();
         let (depth, starts_record) = match landmark::item_column(text) {
             _ if indent == 0 && landmark::is_separator(text) => (RECORD_DEPTH, true),
-            _ if indent == 0
-                && is_records
-                && (follows_blank || index == 0)
-                && text[0].is_ascii_alphanumeric() =>
-            {
+            _ if indent == 0 && is_records && self.opens_record(text, follows_blank || index == 0) => {
                 (PARAGRAPH_DEPTH, !text.ends_with(b":"))
             }
             Some(column) => (TEXT_DEPTH + 2 * (indent + column) + 1, true),
@@ -111,6 +107,15 @@ impl Outline {
             .then_some(indent)
     }
 
+    /// Whether `text` is the first of a record's lines, where these are not indented: a title or a new name.
+    #[inline]
+    fn opens_record(&self, text: &[u8], starts_paragraph: bool) -> bool {
+        text[0].is_ascii_alphanumeric()
+            && (starts_paragraph
+                || !fields::assigns(text)
+                || (!self.nesting.awaits_name() && fields::role(text) == Role::Name))
+    }
+
     /// Notes that row `index` has lines indented under it.
     #[inline]
     fn note_block(&self, index: u64, indent: usize, rows: &mut Rows<Place>) {
@@ -120,7 +125,9 @@ impl Outline {
         if !landmark::is_nameless(opener) {
             let is_named = landmark::names_block(opener, indent) || landmark::is_declaration(opener);
             row.mark.detail.part = if is_named { Part::Entry } else { Part::Block };
-            row.mark.priority.raise(entry(if is_named { indent } else { indent + BLOCK_LEVEL }, index));
+            // The names of records come before the blocks inside them.
+            let level = indent + if is_named { usize::from(self.fields.is_some()) } else { BLOCK_LEVEL };
+            row.mark.priority.raise(entry(level, index));
         }
     }
 
