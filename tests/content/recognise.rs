@@ -72,6 +72,7 @@ fn results_that_look_like_hits_tables_or_prose_are_logs() {
         lines(300, |n| format!("@shop/{}:build: compiled {}.ts in {n}ms", word(n % 20), word(n)))
             + " ERROR  run failed: command exited (1)\n",
         lines(300, |n| format!("//{}/{}:all_test      (cached) PASSED in 5.0s", word(n % 20), word(n))),
+        lines(300, |n| format!("{} adds the tax to the total of a cart\n  # ./spec/cart.rb:{n}", word(n))),
         lines(300, |n| format!("./{}.tar: OK", word(n))),
         lines(300, |n| format!("ok  \texample.com/{}\t0.00{n}s", word(n))),
         lines(99, |n| {

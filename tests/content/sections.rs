@@ -43,6 +43,12 @@ fn what_a_failing_run_quotes_is_part_of_its_log() {
 }
 
 #[test]
+fn a_traced_script_is_one_log() {
+    let output = shrunk(&format!("+ list-parcels\n{}+ cargo test\n{}", table(900), failing_tests(900)));
+    assert!(tokens(&output) < 3_000 && output.contains("fee == 3"), "{output}");
+}
+
+#[test]
 fn commands_in_a_row_each_get_their_form() {
     let records = format!(
         "[\n{}  {{\"id\": 0, \"zone\": \"eu\"}}\n]\n",

@@ -33,7 +33,7 @@ pub(super) fn logged(text: &Numbered, lines: impl Iterator<Item = usize>) -> usi
         Vote::Log | Vote::Report => 3,
         Vote::Code | Vote::Prose => -3,
         Vote::Setting => -1,
-        Vote::Unclear => 0,
+        Vote::Comment | Vote::Unclear => 0,
     })
 }
 
@@ -43,7 +43,7 @@ pub(super) fn written(text: &Numbered, lines: impl Iterator<Item = usize> + Clon
         Vote::Log | Vote::Report => -SETBACK,
         Vote::Code | Vote::Prose => 2,
         Vote::Setting => 1,
-        Vote::Unclear => 0,
+        Vote::Comment | Vote::Unclear => 0,
     });
     let is_logged = |number: usize| Vote::of(&text.line(number)).is_logged();
     // A run that quotes source says something of its own first.
@@ -56,10 +56,15 @@ pub(super) fn written(text: &Numbered, lines: impl Iterator<Item = usize> + Clon
 /// How many of the last lines follow a tool's verdict, and so are the next command's. `lines` go backwards.
 pub(super) fn after_verdict(text: &Numbered, lines: impl Iterator<Item = usize>) -> usize {
     const MAX_LINES: usize = 200;
-    let last_logged =
-        lines.take(MAX_LINES).enumerate().find(|(_, number)| Vote::of(&text.line(*number)).is_logged());
-    let is_verdict = |number| matches!(classify(&text.line(number)).kind, Kind::Verdict | Kind::Failure);
-    last_logged
-        .filter(|&(after, number)| after >= MIN_LINES && is_verdict(number))
-        .map_or(0, |(after, _)| after)
+    for (after, number) in lines.take(MAX_LINES).enumerate() {
+        let line = text.line(number);
+        let vote = Vote::of(&line);
+        // What follows a failing test's name is its report, and not another command's output.
+        if vote.is_logged() || vote == Vote::Comment {
+            let sums_up =
+                matches!(classify(&line).kind, Kind::Verdict | Kind::Failure) && !line.starts_with(b" ");
+            return if sums_up && after >= MIN_LINES { after } else { 0 };
+        }
+    }
+    0
 }

@@ -110,8 +110,11 @@ pub(super) fn find(text: &Numbered, whole: Format) -> Vec<(Range<usize>, Run)> {
         let is_content = |format: &Format| match format {
             Format::Log => false,
             Format::Code => is_numbered,
-            // Settings whose values line up are no table.
-            Format::Table => Vote::of(&text.line(lines.start.midpoint(lines.end))) != Vote::Setting,
+            // Settings and comments whose values line up are no table.
+            Format::Table => !matches!(
+                Vote::of(&text.line(lines.start.midpoint(lines.end))),
+                Vote::Setting | Vote::Comment
+            ),
             _ => true,
         };
         if let Some(format) = identify(text.bytes(lines.clone()), true).filter(is_content) {

@@ -61,13 +61,15 @@ pub(crate) fn split(text: &[u8], start: Position, whole: Format) -> Vec<Section<
         .unwrap_or_else(|| vec![Section { format: whole, text, start }])
 }
 
-/// Whether `text` is the log of a CI job, all of whose output is read for one verdict.
+/// Whether `text` is the log of a CI job or a traced script, all of whose output is read for one verdict.
 fn is_job(text: &Numbered) -> bool {
     const JUDGED_LINES: usize = 4;
     let mut ends = (0..text.len()).take(JUDGED_LINES).chain((0..text.len()).rev().take(JUDGED_LINES));
-    ends.any(|number| {
-        matches!(classify(&text.line(number)).kind, Kind::Noise | Kind::StepPassed | Kind::StepFailed)
-    })
+    let is_traced = text.len() > 0 && text.line(0).starts_with(b"+ ");
+    is_traced
+        || ends.any(|number| {
+            matches!(classify(&text.line(number)).kind, Kind::Noise | Kind::StepPassed | Kind::StepFailed)
+        })
 }
 
 struct Splitter<'t> {

@@ -5,7 +5,7 @@
 use bstr::ByteSlice;
 
 use crate::engine::Format;
-use crate::engine::content::line::{after_gutter, first_word, is_any, starts_with_any};
+use crate::engine::content::line::{after_gutter, first_word, has_extension, is_any, starts_with_any};
 use crate::engine::content::sample::{LINE_BYTES, Sample};
 use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, classify, layout, wording};
@@ -22,8 +22,9 @@ pub(super) enum Vote {
     /// An error, or a tool's last word.
     Report,
     Code,
-    /// `key: value`, or a comment.
+    /// `key: value`.
     Setting,
+    Comment,
     Prose,
     Unclear,
 }
@@ -43,7 +44,8 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Option<Format> {
             return Some(Format::Log);
         }
     }
-    let [log, report, code, setting, prose, _] = votes;
+    let [log, report, code, setting, comment, prose, _] = votes;
+    let setting = setting + comment;
     let (log, written) = (log + report, code + setting + prose);
     let first = lines.clone().next().unwrap_or_default();
     let authored = if prose > code + setting || first.starts_with(b"# ") && prose * 2 > code + setting {
@@ -117,7 +119,13 @@ impl Vote {
         if text.starts_with(b"$ ") {
             return Vote::Unclear;
         }
-        if is_comment || (is_indented && is_setting(text)) {
+        if cites_a_line(text) {
+            return Vote::Log;
+        }
+        if is_comment {
+            return Vote::Comment;
+        }
+        if is_indented && is_setting(text) {
             return Vote::Setting;
         }
         let is_prose = is_prose(text);
@@ -161,6 +169,20 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
             && layout::prefix_bytes(line) < line.len())
 }
 
+/// Whether `text` names a line of a file by its path, as in `at ./spec/cart.rb:12`.
+fn cites_a_line(text: &[u8]) -> bool {
+    let cites = |colon: usize| {
+        let path = text[..colon].rsplit(|byte| b" (\t".contains(byte)).next().unwrap_or_default();
+        let digits = layout::leading_digits(&text[colon + 1..]);
+        digits > 0
+            && text.get(colon + 1 + digits) != Some(&b'.')
+            && has_extension(path)
+            && path.contains(&b'/')
+            && !path.contains_str("//")
+    };
+    memchr::memchr_iter(b':', text).any(cites)
+}
+
 /// Whether `text` has a colon early, as in `error[E0308]: ` or `main.c:3:1: error`.
 fn is_labelled(text: &[u8]) -> bool {
     text.find(": ").is_some_and(|colon| text[..colon].iter().filter(|&&byte| byte == b' ').count() <= 1)
@@ -181,7 +203,11 @@ fn is_code(text: &[u8]) -> bool {
         [.., b'{' | b'}' | b';' | b'(' | b'[' | b'\\'] | [.., b')' | b']' | b'}' | b'"' | b'\'', b',']
     ) || matches!(
         text,
-        [b'/', b'/' | b'*', ..] | [b'*', b'/', ..] | [b'}' | b')' | b']', ..] | [b'<', .., b'>']
+        [b'/', b'/' | b'*', ..]
+            | [b'*', b'/', ..]
+            | [.., b'*', b'/']
+            | [b'}' | b')' | b']', ..]
+            | [b'<', .., b'>']
     ) || matches!(
         text,
         [b'#' | b'@', b'a'..=b'z' | b'[', ..] | [b'"', b'"', b'"', ..] | [b'(', b'a'..=b'z', .., b')']
