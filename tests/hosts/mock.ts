@@ -11,7 +11,7 @@ export type ToolResult = { text: string; isError: boolean };
 /** Only the Messages API takes several calls at once. */
 export type Step = ToolCall | ToolCall[] | ((earlier: ToolResult[]) => ToolCall);
 
-type Block = { type: string; text?: string; content?: Content; is_error?: boolean };
+type Block = { type: string; text?: string; content?: Content; is_error?: boolean; tool_use_id?: string };
 type Content = string | Block[] | null;
 export type ModelRequest = {
   stream?: boolean;
@@ -75,6 +75,8 @@ export function toolResults({ messages = [], contents }: ModelRequest): ToolResu
   return messages.flatMap(({ role, content }) => {
     if (role === "tool") return [{ text: text(content), isError: false }];
     const blocks = Array.isArray(content) ? content.filter((block) => block.type === "tool_result") : [];
+    // The results of parallel calls come in the order in which they ended.
+    blocks.sort((one, other) => one.tool_use_id?.localeCompare(other.tool_use_id ?? "") ?? 0);
     return blocks.map((block) => ({ text: text(block.content), isError: block.is_error === true }));
   });
 }
