@@ -1,6 +1,7 @@
 //! The filter as its callers see it: bytes go in, and it is told of silence and of the end.
 
 use super::ending::{Ending, LastMarker, Tally};
+use super::explain::Explanation;
 use super::page::{Budget, Omitted, Page};
 use super::printed::Printed;
 use super::stall::Period;
@@ -16,6 +17,7 @@ pub struct Filter<'o> {
     output: Printed,
     decoder: Decoder,
     mode: Mode<'o>,
+    explanation: Option<Explanation>,
 }
 
 enum Mode<'o> {
@@ -31,9 +33,14 @@ impl<'o> Filter<'o> {
         } else {
             Mode::Holding(Summary::default())
         };
-        let output =
-            Printed { tally: Tally::default(), room: Budget::limits(options), omitted: Omitted::default() };
-        Self { options, input: Tally::default(), output, decoder: Decoder::default(), mode }
+        let output = Printed {
+            tally: Tally::default(),
+            room: Budget::limits(options),
+            omitted: Omitted::default(),
+            reasons: Vec::new(),
+        };
+        let explanation = options.explain.then(Explanation::default);
+        Self { options, input: Tally::default(), output, decoder: Decoder::default(), mode, explanation }
     }
 
     /// Takes the next bytes of the input.
@@ -45,6 +52,7 @@ impl<'o> Filter<'o> {
     fn take(&mut self, bytes: &[u8], last: bool, out: &mut Vec<u8>) {
         let text = self.decoder.decode(bytes, last);
         self.input.push(text);
+        self.explanation.iter_mut().for_each(|explanation| explanation.push(text));
         match &mut self.mode {
             Mode::Streaming(stream) => {
                 stream.push(text);
@@ -113,7 +121,12 @@ impl<'o> Filter<'o> {
                 self.ending("log", strategy, changed, omits, exit_status)
             }
             Mode::Holding(summary) => {
+                let start = out.len();
                 let outcome = summary.finish(self.options, &self.input, exit_status, &mut self.output, out);
+                if let Some(explanation) = &self.explanation {
+                    let summary = out.split_off(start);
+                    explanation.write(&summary, outcome.kind, !outcome.changed, &self.output.reasons, out);
+                }
                 self.ending(outcome.kind, outcome.strategy, outcome.changed, outcome.changed, exit_status)
             }
         }

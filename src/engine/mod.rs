@@ -1,14 +1,18 @@
 //! The filter itself. It takes bytes and touches no file, clock, environment or process.
 
+mod baseline;
 mod binary;
 mod content;
 mod ending;
+mod explain;
 mod filter;
 mod focus;
 mod log;
 mod options;
 mod page;
+mod prefix;
 mod printed;
+mod ranker;
 mod reader;
 mod section;
 mod signal;
@@ -17,9 +21,14 @@ mod stream;
 mod summary;
 mod text;
 
+pub use baseline::Baseline;
 pub use ending::{Ending, Recall, Report};
 pub use filter::{Filter, shrink};
 pub use focus::Focus;
+pub use log::BaselineRun;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use log::training;
 pub use options::{Format, Options, Patterns};
 pub(crate) use page::clip::keep_last;
 pub(crate) use page::is_last_marker;

@@ -2,7 +2,9 @@
 
 use regex::bytes::Regex;
 
+use super::baseline::Baseline;
 use super::focus::Focus;
+use super::ranker::Ranker;
 
 /// The kinds of input that get a treatment of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,6 +111,13 @@ pub struct Options {
     pub drop: Patterns,
     /// What the reader is after. Text that matches is kept before other text, but not before an error.
     pub focus: Focus,
+    /// Earlier runs. What a log shares with them is set aside, but for its verdict and the names of failures.
+    pub since: Baseline,
+    /// Print each line with whether it stays and why, instead of the summary.
+    pub explain: bool,
+    /// The trainer tries models of its own.
+    #[doc(hidden)]
+    pub ranker: Ranker,
     /// Shorter input comes out byte for byte, unless that would break a hard limit.
     pub threshold_bytes: usize,
     /// The lines of a log that stay keep their colours, for a terminal. The same lines stay either way.
@@ -129,6 +138,9 @@ impl Default for Options {
             keep: Patterns::default(),
             drop: Patterns::default(),
             focus: Focus::default(),
+            since: Baseline::default(),
+            explain: false,
+            ranker: Ranker::default(),
             threshold_bytes: 2_000,
             colours: false,
         }
@@ -138,7 +150,7 @@ impl Default for Options {
 impl Options {
     /// Whether output is printed line by line, instead of once the input has ended.
     pub fn streams(&self) -> bool {
-        self.follow || ((self.strip_progress || self.dedupe) && !self.has_limit())
+        !self.explain && (self.follow || ((self.strip_progress || self.dedupe) && !self.has_limit()))
     }
 
     pub(crate) fn has_limit(&self) -> bool {

@@ -1,22 +1,27 @@
 //! Keeps account of what has gone out, so that limits hold over all the parts of an output.
 
 use super::ending::{LastMarker, Tally};
-use super::page::{Budget, Omitted, Page};
+use super::page::{Budget, Omitted, Page, Reason};
 
 pub(crate) struct Printed {
     pub tally: Tally,
     /// What is left of the hard limits.
     pub room: Budget,
     pub omitted: Omitted,
+    pub reasons: Vec<Reason>,
 }
 
 impl Printed {
     pub(crate) fn print(&mut self, text: &[u8], out: &mut Vec<u8>) {
+        self.count(text);
+        out.extend_from_slice(text);
+    }
+
+    fn count(&mut self, text: &[u8]) {
         if self.room != Budget::UNLIMITED {
             self.room = self.room.minus(Budget::used_by(text));
         }
         self.tally.push(text);
-        out.extend_from_slice(text);
     }
 
     /// The room for a last page. Under a tight limit, the last marker is cut down to its id.
@@ -41,6 +46,8 @@ impl Printed {
     /// Prints `page`, which may go on with an unfinished line.
     pub(crate) fn print_part(&mut self, page: &Page, out: &mut Vec<u8>) {
         self.omitted.add(page.omitted);
-        self.print(&page.text, out);
+        self.reasons.extend_from_slice(&page.reasons);
+        self.count(&page.text);
+        page.styles.paint(&page.text, out);
     }
 }

@@ -137,7 +137,7 @@ impl<'o> Summary<'o> {
             Some(reader) => reader.caught_up().is_some_and(|reader| reader.holds_evidence()),
             None => log::kinds(&self.held[self.echoed_bytes..]).iter().any(|kind| kind.is_error()),
         };
-        if !self.backoff.is_due_after(period, has_evidence) {
+        if options.explain || !self.backoff.is_due_after(period, has_evidence) {
             return;
         }
         let share = output.room.divided_by(STALL_SHARE);

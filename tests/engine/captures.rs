@@ -47,10 +47,19 @@ fn a_service_log_shows_most_kinds_of_message() {
 #[test]
 fn a_clean_pass_is_its_verdict() {
     let tokenizer = tiktoken_rs::o200k_base_singleton();
-    for name in ["cargo-test-pass", "pip-install-ok", "apt-get-install"] {
-        let output = summary(capture(name));
-        assert!(tokenizer.encode_ordinary(&output).len() <= 200, "{output}");
-    }
+    let output = summary(capture("cargo-test-pass"));
+    assert!(tokenizer.encode_ordinary(&output).len() <= 200, "{output}");
+    assert_has(&output, &["200 passed; 0 failed"]);
+}
+
+#[test]
+fn an_install_keeps_what_it_installed_and_no_progress() {
+    let output = summary(capture("pip-install-ok")) + &summary(capture("apt-get-install"));
+    assert_has(&output, &["jinja2-3.1.6", "newly installed"]);
+    assert!(
+        ["Downloading", "Unpacking", "Setting up"].iter().all(|word| output.matches(word).count() < 2),
+        "{output}"
+    );
 }
 
 #[test]

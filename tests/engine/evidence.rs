@@ -64,7 +64,7 @@ fn a_cause_needs_no_error_word() {
 fn passing_tests_fold_even_when_named_after_errors() {
     let tests = lines(200, |number| format!("test fails_with_error_{} ... ok", word(number)));
     let output = summary(tests + "test result: ok. 200 passed; 0 failed\n");
-    assert_has(&output, &["lines of passing tests]", "200 passed; 0 failed"]);
+    assert_has(&output, &["[… lines 1-200: passed or skipped]", "200 passed; 0 failed"]);
     assert!(output.lines().count() < 8, "{output}");
 }
 
@@ -85,7 +85,7 @@ fn different_assertions_are_all_shown() {
 }
 
 #[test]
-fn lint_is_grouped_with_errors_first_and_every_place() {
+fn lint_is_each_message_once_with_every_place() {
     let file = |number: usize| {
         let error = if number == 17 { "  9:2  error  'x' is not defined  no-undef\n" } else { "" };
         format!(
@@ -93,9 +93,17 @@ fn lint_is_grouped_with_errors_first_and_every_place() {
             word(number)
         )
     };
-    let output = summary(lines(30, file));
-    assert_has(&output, &[&format!("messages by kind]\nsrc/{}.js\n  9:2  error", word(17)), "no-var [×30]"]);
-    (1..30).for_each(|number| assert_has(&output, &[&format!("src/{}.js {number}:1", word(number))]));
+    let output = summary(lines(60, file));
+    assert_has(
+        &output,
+        &[
+            &format!("src/{}.js\n", word(17)),
+            "  9:2  error  'x' is not defined",
+            "no-var [… 59 more like this: ",
+        ],
+    );
+    (1..60).for_each(|number| assert_has(&output, &[&format!("src/{}.js:{number}", word(number))]));
+    assert!(output.lines().count() < 12, "{output}");
 }
 
 #[test]
@@ -180,7 +188,7 @@ fn later_failures_of_one_form_keep_their_values() {
 fn one_failed_request_stands_out_from_an_access_log() {
     let line =
         |number| format!("10:00:00 | {} | {number}µs | GET \"/cart\"", if number == 700 { 500 } else { 200 });
-    assert_has(&summary(lines(1_500, line)), &["| 500 | 700µs", "[… 1498 more like this]"]);
+    assert_has(&summary(lines(1_500, line)), &["| 500 | 700µs", "[… 1497 more like this]", "1499µs"]);
 }
 
 #[test]
@@ -192,8 +200,19 @@ fn compiler_warnings_are_grouped_across_their_snippets_and_commands() {
         )
     };
     let output = summary(lines(40, warning));
-    assert_has(&output, &["unused variable ‘q’ [×40]\n    1 | int q;", &format!("{}.c 1:9", word(39))]);
-    assert!(output.lines().count() < 12, "{output}");
+    assert_has(
+        &output,
+        &[
+            "unused variable ‘q’\n    1 | int q;",
+            "[… 39 more like this: ",
+            &format!("{0}.c:1 (‘{0}’)", word(39)),
+        ],
+    );
+    assert_eq!(
+        (output.matches("warning").count(), output.matches("In function").count()),
+        (1, 1),
+        "{output}"
+    );
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn any_mode() -> impl Strategy<Value = Options> {
 }
 
 fn marked_range(marker: &str) -> Option<(usize, usize)> {
-    let range = marker.strip_prefix("[… line")?.split_once(' ')?.1.split([':', ']']).next()?;
+    let range = marker.strip_prefix("[… line")?.split_once(' ')?.1.split([':', ']', ',']).next()?;
     let (first, last) = range.split_once('-').unwrap_or((range, range));
     Some((first.parse().ok()?, last.parse().ok()?))
 }
@@ -104,6 +104,7 @@ proptest! {
                 prop_assert!(first > previous && first <= last, "{line} in:\n{output}");
                 is_covered[first - 1..last].fill(true);
             } else if !is_marker(line.as_bytes()) {
+                let line = line.split(" [… ").next().unwrap();
                 let number: usize = line.rsplit('@').next().unwrap().parse().unwrap();
                 prop_assert!(number > previous && input[number - 1] == line, "{line} in:\n{output}");
                 (is_covered[number - 1], previous) = (true, number);

@@ -64,7 +64,10 @@ fn fifty_stalls_keep_the_evidence_in_at_most_twenty_more_lines() {
                     })
                     .collect::<Vec<_>>(),
             );
-            assert!(stalled.lines().count() <= steady.lines().count() + 20, "{periods}:\n{stalled}");
+            assert!(
+                stalled.lines().count() <= steady.lines().count() + 20,
+                "{periods}:\n{stalled}\n{steady}"
+            );
         }
     }
 }

@@ -58,16 +58,6 @@ impl Focus {
         terms::for_each(text, |term| self.place(term.hash).into_iter().for_each(&mut each));
     }
 
-    /// Whether `line` has any of the terms. It costs nothing without a focus.
-    #[inline]
-    pub(crate) fn matches(&self, line: &[u8]) -> bool {
-        let mut is_found = false;
-        if !self.is_empty() {
-            self.for_each_match(line, |_| is_found = true);
-        }
-        is_found
-    }
-
     /// How well each unit matches, by BM25 among these units.
     ///
     /// No match is 0. A plain word that one unit of average length has once, and no other has, is about 1.
@@ -150,13 +140,17 @@ mod tests {
 
     #[test]
     fn fillers_alone_are_no_focus() {
-        assert!(Focus::new("What is it, and why?").is_empty() && !Focus::default().matches(b"it"));
-        assert!(Focus::new("HTTPServer").matches(b"start the server"));
+        assert!(Focus::new("What is it, and why?").is_empty() && Focus::default().scores([b"it"])[0] == 0.0);
+        assert!(Focus::new("HTTPServer").scores([b"start the server"])[0] > 0.0);
     }
 
     #[test]
     fn terms_past_the_cap_are_ignored() {
         let focus = Focus::new(&(0..3 * MAX_TERMS).map(|n| format!("w{n} ")).collect::<String>());
-        assert!(focus.terms.len() == MAX_TERMS && focus.matches(b"w7") && !focus.matches(b"w5000"));
+        assert!(
+            focus.terms.len() == MAX_TERMS
+                && focus.scores([b"w7"])[0] > 0.0
+                && focus.scores([b"w5000"])[0] == 0.0
+        );
     }
 }

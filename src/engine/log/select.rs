@@ -1,230 +1,153 @@
-//! Sets the budget of a summary, and finds the lowest price at which the choice fits it.
+//! Picks the rows to print: all that is not noise if that is little, and otherwise those worth their tokens.
 //!
-//! A floor under the price makes the budget a ceiling and not a quota.
+//! One optimiser, the `Offer`, does both. The price of a token is raised until the page fits, so a budget
+//! is a ceiling and not a quota.
 
-use super::appraisal::{Appraisal, Moment, Story};
-use super::choice::{Chooser, Price, Size};
-use super::pool::{Pool, Role};
-use super::render::Layout;
-use super::worth::fade;
+use super::estimate;
+use super::fold::{self, Fold};
+use super::keep::{self, Claim, Claims};
+use super::offer::Offer;
+use super::record::{Log, Moment, Outcome};
+use super::write::{self, Choice};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
-use crate::engine::signal::Kind;
+use crate::engine::text::tokens::line_tokens;
 
-/// The floor for a log of 100 lines. It fades with length, since a long log is dearer to read back.
-const FLOOR_PRICE: f32 = 0.002;
-const FLOOR_FADE: f32 = 0.6;
-/// At this price little but distinct errors is left, and those may go past the usual budget.
-const EVIDENCE_PRICE: f32 = 0.03;
-const EVIDENCE_FACTOR: f32 = 2.5;
-/// At this price only what `--keep` matches is left.
-const KEPT_PRICE: f32 = 0.1;
-const MAX_PRICE: f32 = 1_000.0;
-const BISECTIONS: usize = 8;
+/// A rest of fewer tokens than this is cheap to keep, and the lowest price falls with it.
+const LARGE_REST_TOKENS: f32 = 4_000.0;
 
-/// This keeps a default summary under 9,000 characters: Claude Code cuts a failed command's at 10,000.
+/// This keeps a usual summary under 9,000 characters: Claude Code cuts a failed command's at 10,000.
 const BYTES_PER_TOKEN: f32 = 3.6;
-const ROUTINE_LINES: f32 = 90.0;
-/// With the last marker, a run without warnings stays under 200 tokens.
-const CLEAN_PASS_TOKENS: f32 = 135.0;
-const SERVICE_FACTOR: f32 = 1.2;
-/// A long line worth this much is printed more fully where there is room.
-const WIDE_WORTH: f32 = 0.15;
-
-pub(super) fn summarize(pool: &Pool, moment: Moment, limits: Budget, options: &Options) -> Page {
-    let log = Appraisal::new(pool, moment);
-    let length = pool.last_line.clamp(100, 3_000) as f32 / 100.0;
-    let floor = FLOOR_PRICE * fade(length, FLOOR_FADE) * if moment == Moment::Stall { 3.0 } else { 1.0 };
-    let floor = Price { token: floor, line: 0.0 };
-    let selection = Selection { log: &log, options, chooser: Chooser::new(&log, floor, limits), floor };
-    Page { strategy: "summarize", ..selection.page(limits) }
-}
+/// Distinct errors may take this many times the usual budget.
+const EVIDENCE_FACTOR: f32 = 2.5;
+const MAX_PRICE: f32 = 4.0 * keep::WISHED;
+const BISECTIONS: usize = 7;
+/// The bytes that a list of names may take where the price just lets names in.
+const LIST_BYTES: f32 = 500.0;
 
 struct Selection<'a> {
-    log: &'a Appraisal<'a>,
+    log: &'a Log<'a>,
     options: &'a Options,
-    chooser: Chooser<'a>,
-    floor: Price,
+    folds: Vec<Option<Fold>>,
+    limits: Budget,
 }
 
-/// Less room than `estimate`, by as much as the `page` that it gave turned out too large.
-fn corrected(room: Size, estimate: Size, page: &Page, limits: Budget) -> Size {
-    let used = Budget::used_by(&page.text);
-    let less = |estimate: f32, used: usize, limit: f32| {
-        if used as f32 > limit { (estimate * limit / used as f32).min(estimate - 1.0) } else { f32::MAX }
-    };
-    let tokens = less(estimate.tokens, used.tokens, limits.tokens as f32).min(less(
-        estimate.tokens,
-        page.text.len(),
-        room.bytes,
-    ));
-    Size {
-        tokens: room.tokens.min(tokens),
-        lines: room.lines.min(less(estimate.lines, used.lines, limits.lines as f32)),
-        ..room
-    }
+pub(super) fn summarize(log: &Log, limits: Budget, options: &Options) -> Page {
+    let selection = Selection { log, options, folds: fold::of(log, options), limits };
+    let page = selection.small_rest().unwrap_or_else(|| selection.best_rows());
+    Page { strategy: "summarize", ..page }
 }
 
 impl Selection<'_> {
-    fn page(&self, limits: Budget) -> Page {
-        let (mut price, mut room) = self.budget(limits);
-        loop {
-            price = self.fitting_price(price, room);
-            let chosen = self.chooser.with_errors(self.chooser.choose(price), room);
-            if chosen.iter().all(|&index| self.log.pool.rows[index].kind == Kind::Blank) {
-                return self.least_page(limits, room);
-            }
-            let page = self.render(&chosen);
-            let fits = |page: &Page| limits.holds(&page.text) && page.text.len() as f32 <= room.bytes;
-            if fits(&page) {
-                let is_short_of_room = price.token > self.floor.token || price.line > 0.0;
-                let fuller = if is_short_of_room {
-                    self.grown(&chosen, &page, room)
-                } else {
-                    self.widened(&chosen, room)
-                };
-                return fuller.filter(fits).unwrap_or(page);
-            }
-            room = corrected(room, self.chooser.size(&chosen), &page, limits);
+    /// The tokens up to which all is printed, and the usual budget past that.
+    fn allowance(&self) -> (usize, usize) {
+        let (log, content) = (self.options.log_tokens, self.options.content_tokens);
+        match (self.options.max_tokens.filter(|_| self.log.moment != Moment::Stall), self.log.outcome) {
+            (Some(limit), _) => (limit, limit),
+            (_, Outcome::FailedJob | Outcome::Failed) => (log / 8 * 5, log),
+            (_, Outcome::Troubled) => (log.saturating_add(log / 4), log),
+            (_, Outcome::Service) => (log.saturating_add(log / 8), log.saturating_add(log / 8)),
+            (_, Outcome::Passed) => (content.saturating_add(content / 2), log),
+            (_, Outcome::Unknown) => (content.saturating_add(content / 2), content),
         }
     }
 
-    /// Raises the price of a token until all but the lines fit, then that of a line.
-    fn fitting_price(&self, price: Price, room: Size) -> Price {
-        let any_lines = Size { lines: f32::MAX, ..room };
-        let price = self.lowest_price(price, any_lines, |token| Price { token, ..price }, price.token);
-        self.lowest_price(price, room, |line| Price { line, ..price }, price.line.max(price.token))
+    /// The rows that are left when those up to `last` have been folded.
+    fn rest(&self, last: Fold) -> impl Iterator<Item = usize> {
+        (0..self.folds.len()).filter(move |&index| self.folds[index].is_none_or(|fold| fold > last))
     }
 
-    /// The room for the summary, and a price no higher than the one that fits it.
-    fn budget(&self, limits: Budget) -> (Price, Size) {
-        let hard = Size {
-            tokens: limits.tokens as f32,
-            bytes: f32::MAX,
-            lines: limits.lines as f32,
-            routine_lines: f32::MAX,
+    /// Their tokens, if those are at most `max_tokens`.
+    fn rest_tokens(&self, last: Fold, max_tokens: usize) -> Option<usize> {
+        let add = |sum: usize, index| {
+            Some(sum + line_tokens(self.log.body(index))).filter(|&sum| sum <= max_tokens)
         };
-        let usual_tokens = self.options.log_tokens as f32;
-        let tokens = match self.log.story {
-            Story::Passed if !self.log.has(Kind::Warning) && self.log.moment == Moment::End => {
-                CLEAN_PASS_TOKENS.min(usual_tokens)
+        self.rest(last).try_fold(0, add)
+    }
+
+    fn small_rest(&self) -> Option<Page> {
+        let (allowance, _) = self.allowance();
+        let holes = &self.log.pool.holes;
+        let thinned: u64 = holes.iter().map(|hole| hole.lines - hole.passes - hole.progress).sum();
+        let modest = self.options.log_tokens / 8 * 5;
+        let tries = [(Fold::Aside, modest), (Fold::Presumed, modest), (Fold::Repeat, allowance)];
+        tries.into_iter().filter(|_| thinned == 0).find_map(|(last, max_tokens)| {
+            self.rest_tokens(last, max_tokens.min(allowance))?;
+            let mut claims = Claims::least(self.log).0;
+            self.rest(last)
+                .for_each(|index| claims[index] = Claim { price: keep::WISHED, rule: "the rest is small" });
+            let offer = self.offer(claims, Vec::new(), true);
+            let page = self.write(&offer, 1.0);
+            (self.limits.holds(&page.text) && Budget::used_by(&page.text).tokens <= allowance + allowance / 8)
+                .then_some(page)
+        })
+    }
+
+    fn best_rows(&self) -> Page {
+        let (log, (allowance, usual)) = (self.log, self.allowance());
+        let estimates = estimate::of(log, &self.folds, self.options);
+        let mut claims = Claims::all(log, &self.folds, &estimates).0;
+        let rest_tokens = self.rest_tokens(Fold::Flood, LARGE_REST_TOKENS as usize);
+        if log.outcome != Outcome::Service && rest_tokens.is_some_and(|tokens| tokens <= allowance) {
+            for index in self.rest(Fold::Flood) {
+                if claims[index].price < keep::NAME {
+                    claims[index] = Claim { price: keep::NAME, rule: "the rest is small" };
+                }
             }
-            _ if self.options.max_tokens.is_some() && self.log.moment != Moment::Stall => {
-                return (self.floor, hard);
-            }
-            Story::Service => usual_tokens * SERVICE_FACTOR,
-            _ => usual_tokens,
-        };
-        let routine_lines = self.options.max_lines.map_or(ROUTINE_LINES, |lines| lines as f32);
-        let usual = Size {
-            tokens: tokens.min(hard.tokens),
-            bytes: usual_tokens * BYTES_PER_TOKEN,
-            routine_lines,
-            ..hard
-        };
-        let price = self.lowest_price(
-            self.floor,
-            Size { lines: f32::MAX, ..usual },
-            |token| Price { token, line: 0.0 },
-            self.floor.token,
-        );
-        if price.token <= EVIDENCE_PRICE {
-            return (price, usual);
         }
-        let tokens = if limits.tokens != usize::MAX {
-            hard.tokens
-        } else {
-            usual_tokens * EVIDENCE_FACTOR + self.kept_tokens()
+        let offer = self.offer(claims, estimates, false);
+        let is_limited = self.options.max_tokens.is_some();
+        let fitting = |price: f32| {
+            let room = match price {
+                _ if price > keep::WISHED / 2.0 || is_limited => f32::MAX,
+                keep::EVIDENCE.. => usual as f32 * EVIDENCE_FACTOR + offer.wished_tokens,
+                _ => usual as f32 + offer.wished_tokens,
+            };
+            let page = Some(self.write(&offer, price)).filter(|page| self.limits.holds(&page.text))?;
+            let bytes = if log.outcome.is_failure() { room * BYTES_PER_TOKEN } else { f32::MAX };
+            (page.text.len() as f32 <= bytes && Budget::used_by(&page.text).tokens as f32 <= room)
+                .then_some(page)
         };
-        let evidence = Price { token: EVIDENCE_PRICE, line: 0.0 };
-        let needed = self.chooser.size(&self.chooser.choose(evidence)).tokens;
-        (evidence, Size { tokens: tokens.min(needed), ..hard })
-    }
-
-    /// What the lines that the user asked for take, which no default budget limits.
-    fn kept_tokens(&self) -> f32 {
-        if self.options.keep.is_empty() {
-            0.0
-        } else {
-            self.chooser.size(&self.chooser.choose(Price { token: KEPT_PRICE, line: 0.0 })).tokens
-        }
-    }
-
-    /// `current` if its choice fits `room`, else the price at the lowest level above `low` that does.
-    fn lowest_price(
-        &self,
-        current: Price,
-        room: Size,
-        at_level: impl Fn(f32) -> Price,
-        mut low: f32,
-    ) -> Price {
-        let suits = |price: Price| self.chooser.size(&self.chooser.choose(price)).fits(room);
-        if suits(current) {
-            return current;
-        }
-        let mut high = low * 4.0;
-        while high < MAX_PRICE && !suits(at_level(high)) {
+        let lowest = rest_tokens.map_or(1.0, |tokens| (tokens as f32 / LARGE_REST_TOKENS).max(0.25));
+        let (mut low, mut high) = (lowest, lowest);
+        let mut best = fitting(high);
+        while best.is_none() && high < MAX_PRICE {
             (low, high) = (high, high * 4.0);
+            best = fitting(high);
         }
-        for _ in 0..BISECTIONS {
+        for _ in 0..if low < high { BISECTIONS } else { 0 } {
             let middle = (low * high).sqrt();
-            if suits(at_level(middle)) { high = middle } else { low = middle }
-        }
-        at_level(high)
-    }
-
-    fn render(&self, chosen: &[usize]) -> Page {
-        Layout::new(self.log, self.options).page(chosen)
-    }
-
-    /// Blocks come and go whole as the price moves, so a choice may leave much of its room unused.
-    fn grown(&self, chosen: &[usize], page: &Page, room: Size) -> Option<Page> {
-        const SLACK_TOKENS: f32 = 6.0;
-        let used = Budget::used_by(&page.text);
-        let left = Size {
-            tokens: room.tokens - used.tokens as f32 - SLACK_TOKENS,
-            bytes: room.bytes - page.text.len() as f32 - SLACK_TOKENS * BYTES_PER_TOKEN,
-            lines: (room.lines - used.lines as f32)
-                .min(room.routine_lines - self.chooser.size(chosen).routine_lines),
-            ..room
-        };
-        let grown = self.chooser.grow(chosen, left);
-        (grown.len() > chosen.len()).then(|| self.render(&grown))
-    }
-
-    fn widened(&self, chosen: &[usize], room: Size) -> Option<Page> {
-        let is_wanted = |&index: &usize| {
-            let row = &self.log.pool.rows[index];
-            self.chooser.worths[index] > WIDE_WORTH
-                && row.text_bytes as usize > super::render::line_bytes(row)
-        };
-        let wide: Vec<usize> = chosen.iter().copied().filter(is_wanted).collect();
-        let page = (self.log.story == Story::Failed && !wide.is_empty())
-            .then(|| Layout::new(self.log, self.options).widening(&wide).page(chosen));
-        page.filter(|page| Budget::used_by(&page.text).tokens as f32 <= room.tokens)
-    }
-
-    /// For limits too tight for any block: the best row, with what fits around it.
-    fn least_page(&self, limits: Budget, room: Size) -> Page {
-        let rows = &self.log.pool.rows;
-        let is_line = |index: &usize| {
-            rows[*index].kind != Kind::Blank
-                && !matches!(rows[*index].role, Role::Dropped | Role::GroupTitle | Role::GroupPlaces)
-        };
-        let rank = |index: usize| {
-            self.chooser.worths[index] + if rows[index].kind == Kind::Error { 5.0 } else { 0.0 }
-        };
-        let unprinted = (self.log.pool.first_unprinted()..rows.len()).rev().filter(is_line);
-        let best = unprinted.max_by(|&a, &b| rank(a).total_cmp(&rank(b)));
-        let page = self.render(best.as_slice());
-        match best {
-            Some(best) if !limits.holds(&page.text) => {
-                Layout::new(self.log, self.options).bare_row(&rows[best], limits)
+            match fitting(middle) {
+                Some(page) => (high, best) = (middle, Some(page)),
+                None => low = middle,
             }
-            _ => self
-                .grown(best.as_slice(), &page, room)
-                .filter(|grown| limits.holds(&grown.text))
-                .unwrap_or(page),
         }
+        match (best, offer.best_row()) {
+            (Some(page), _) if offer.choose(log, high).contains(&true) => page,
+            (_, Some(index)) => write::bare_row(log, index, self.limits),
+            (page, None) => page.unwrap_or_default(),
+        }
+    }
+
+    fn offer(&self, claims: Vec<Claim>, estimates: Vec<f32>, is_whole: bool) -> Offer {
+        const TOKENS_PER_LINE: f32 = 12.0;
+        // Where lines run out before tokens do, a line costs its share of the tokens.
+        let line_cost = self.allowance().1 as f32 / self.limits.lines.max(1) as f32 - TOKENS_PER_LINE;
+        Offer::new(self.log, claims, estimates, line_cost.max(0.0), is_whole)
+    }
+
+    fn write(&self, offer: &Offer, price: f32) -> Page {
+        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES * 0.25 } else { LIST_BYTES };
+        let choice = Choice {
+            is_shown: offer.choose(self.log, price),
+            folds: &self.folds,
+            list_bytes: (list_bytes * keep::NAME / price.max(1.0)) as usize,
+            is_whole: offer.is_whole,
+        };
+        let mut page = write::page(self.log, &choice, self.options);
+        if self.options.explain {
+            page.reasons = write::reasons(self.log, &choice, &offer.claims, &offer.estimates, price);
+        }
+        page
     }
 }

@@ -10,6 +10,7 @@ pub use self::marker::is_marker;
 pub(crate) use self::marker::{LAST_MARKER_START, Marker, Omission, Omitted, is_last_marker};
 use super::Patterns;
 use super::text::lines::Origin;
+use super::text::screen::Styles;
 
 /// Whole lines of output, and whether anything was left out of them.
 #[derive(Clone, Default)]
@@ -18,6 +19,19 @@ pub(crate) struct Page {
     pub omitted: Omitted,
     /// What saved the most, as the statistics name it.
     pub strategy: &'static str,
+    pub styles: Styles,
+    /// Only under `--explain`.
+    pub reasons: Vec<Reason>,
+}
+
+/// Why a line of a log, with the copies that follow it, stays or goes.
+#[derive(Clone)]
+pub(crate) struct Reason {
+    pub line: u64,
+    pub copies: u64,
+    pub stays: bool,
+    pub kind: String,
+    pub why: String,
 }
 
 impl Page {
@@ -48,6 +62,8 @@ impl Page {
     }
 
     pub(crate) fn append(&mut self, other: &Self) {
+        self.styles.copy(self.text.len(), &other.styles, 0..other.text.len());
+        self.reasons.extend_from_slice(&other.reasons);
         self.text.extend_from_slice(&other.text);
         self.omitted.add(other.omitted);
     }

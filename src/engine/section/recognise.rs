@@ -10,6 +10,7 @@ use crate::engine::Format;
 use crate::engine::content::line::{has_extension, is_history, starts_with_any};
 use crate::engine::content::sample::Sample;
 use crate::engine::content::{diff, json, list, search, table};
+use crate::engine::prefix::Prefix;
 use crate::engine::signal::layout::{is_stamped, leading_digits, prefix_bytes};
 use crate::engine::signal::{Kind, classify, wording};
 use crate::engine::text::screen::returns_end_lines;
@@ -48,6 +49,7 @@ pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
         () if is_older_diff(first, &sample) => Format::Code,
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
+        () if !sample.mostly(90, is_inventory) && Prefix::learn(text).wraps() => Format::Log,
         () if list::looks_like(&sample) => Format::List,
         () if sample.mostly(65, is_branch) || is_plan(&sample) => Format::Code,
         () if (!vote::is_logged(first) || sample.mostly(90, is_timed_row))

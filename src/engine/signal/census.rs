@@ -3,14 +3,11 @@
 //! The table has a fixed size. When shapes compete for a place, the rarer is forgotten and looks new
 //! if it comes again, which errs on the side of keeping a line.
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::words::{SHAPE_BYTES, mix, shape};
-use super::{Kind, classify, for_each_alarm};
+use super::words::{SHAPE_BYTES, mix};
+use super::{Kind, classify};
 
 const MAX_BUCKETS: usize = 16 * 1024;
-const WAYS: usize = 6;
-const MAX_VARIANTS: u32 = 3;
+const WAYS: usize = 4;
 /// Hardly any input has a new shape more often than this.
 const INPUT_BYTES_PER_BUCKET: usize = 24 * WAYS;
 
@@ -20,17 +17,22 @@ const INPUT_BYTES_PER_BUCKET: usize = 24 * WAYS;
 struct Bucket {
     tags: [u32; WAYS],
     counts: [u32; WAYS],
+    /// 0 until a shape has been given its family.
+    families: [u32; WAYS],
     /// `None` where the numbers in a line decide its kind.
     kinds: [Option<Kind>; WAYS],
 }
 
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Sighting {
-    pub kind: Kind,
+    pub shape: u64,
+    /// How many lines of this shape came before.
+    pub earlier: u32,
+    /// 0 until `Likeness` has found it.
+    pub family: u32,
     /// The HTTP status that it reports, or 0.
     pub status: u16,
-    pub shape: u64,
-    /// How many lines of this shape there have been, this one included.
-    pub count: u32,
+    pub kind: Kind,
 }
 
 pub(crate) struct Census {
@@ -44,23 +46,12 @@ impl Census {
         Self { buckets: vec![Bucket::default(); buckets] }
     }
 
+    /// Counts `copies` of `line`, which has `shape`.
     #[inline(always)]
-    pub(crate) fn count(&mut self, line: &[u8]) -> Sighting {
-        self.count_shaped(line, shape(line), 1)
-    }
-
-    /// Counts `copies` of `line`, whose shape is known.
-    #[inline(always)]
-    pub(crate) fn count_shaped(&mut self, line: &[u8], shape: u64, copies: u32) -> Sighting {
+    pub(crate) fn count(&mut self, line: &[u8], shape: u64, copies: u32) -> Sighting {
         let (bucket, way) = self.add(shape, copies);
         match bucket.kinds[way] {
-            Some(Kind::Error) if line.len() <= SHAPE_BYTES => {
-                let count = bucket.counts[way];
-                self.count_variant(line, Sighting { kind: Kind::Error, status: 0, shape, count }, copies)
-            }
-            Some(kind) if line.len() <= SHAPE_BYTES => {
-                Sighting { kind, status: 0, shape, count: bucket.counts[way] }
-            }
+            Some(kind) if line.len() <= SHAPE_BYTES => bucket.sighting(way, shape, kind, copies),
             _ => self.count_by_rules(line, shape, copies),
         }
     }
@@ -82,27 +73,19 @@ impl Census {
         let bucket = &mut self.buckets[index];
         let way = bucket.way(shape).unwrap_or(0);
         bucket.kinds[way] = Some(class.kind);
-        let seen = Sighting { kind: class.kind, status: class.status, shape, count: bucket.counts[way] };
-        if is_settled && class.kind == Kind::Error { self.count_variant(line, seen, copies) } else { seen }
+        Sighting { status: class.status, ..bucket.sighting(way, shape, class.kind, copies) }
     }
 
-    /// Gives an error a shape of its own for each of its first few wordings, so that `errno 24` stands out
-    /// from a flood of `errno 111`. Where the numbers keep changing they are ids, and the plain shape serves.
-    fn count_variant(&mut self, line: &[u8], seen: Sighting, copies: u32) -> Sighting {
-        let mut message = None;
-        for_each_alarm(line, |at, _| message = message.or(Some(at)));
-        let variant = mix(seen.shape, xxh3_64(&line[message.unwrap_or(line.len())..]));
-        let [variants, rest] = [1, 2].map(|salt| mix(seen.shape, salt << 40));
-        let is_apart = seen.count == copies || self.total(variant) > 0 || {
-            let (bucket, way) = self.add(variants, 1);
-            bucket.counts[way] < MAX_VARIANTS
-        };
-        let shape = if is_apart { variant } else { rest };
-        let (bucket, way) = self.add(shape, copies);
-        Sighting {
-            shape,
-            count: bucket.counts[way].saturating_add(if is_apart { 0 } else { MAX_VARIANTS }),
-            ..seen
+    pub(super) fn family(&self, shape: u64) -> Option<u32> {
+        let bucket = &self.buckets[self.index(shape)];
+        bucket.way(shape).map(|way| bucket.families[way]).filter(|&family| family != 0)
+    }
+
+    pub(super) fn set_family(&mut self, shape: u64, family: u32) {
+        let index = self.index(shape);
+        let bucket = &mut self.buckets[index];
+        if let Some(way) = bucket.way(shape) {
+            bucket.families[way] = family;
         }
     }
 
@@ -129,6 +112,12 @@ impl Census {
 
 impl Bucket {
     #[inline(always)]
+    fn sighting(&self, way: usize, shape: u64, kind: Kind, copies: u32) -> Sighting {
+        let earlier = self.counts[way].saturating_sub(copies);
+        Sighting { shape, earlier, family: self.families[way], status: 0, kind }
+    }
+
+    #[inline(always)]
     fn way(&self, shape: u64) -> Option<usize> {
         // All ways are compared, since which one matches cannot be predicted.
         let matches =
@@ -138,7 +127,7 @@ impl Bucket {
 
     fn replace_rarest(&mut self, shape: u64) -> usize {
         let way = (0..WAYS).min_by_key(|&way| self.counts[way]).unwrap_or(0);
-        (self.tags[way], self.counts[way], self.kinds[way]) = (tag(shape), 0, None);
+        (self.tags[way], self.counts[way], self.families[way], self.kinds[way]) = (tag(shape), 0, 0, None);
         way
     }
 }
@@ -149,7 +138,12 @@ fn tag(shape: u64) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::words::shape;
     use super::*;
+
+    fn count(census: &mut Census, line: &[u8]) -> Sighting {
+        census.count(line, shape(line), 1)
+    }
 
     #[test]
     fn numbers_that_matter_part_a_shape() {
@@ -161,7 +155,8 @@ mod tests {
             "0 failed",
             "2 failed",
         ];
-        let seen = lines.map(|line| census.count(line.as_bytes())).map(|seen| (seen.kind, seen.count));
+        let seen =
+            lines.map(|line| count(&mut census, line.as_bytes())).map(|seen| (seen.kind, seen.earlier + 1));
         assert_eq!(
             seen,
             [(Kind::Plain, 1), (Kind::Error, 1), (Kind::Plain, 2), (Kind::Verdict, 1), (Kind::Failure, 1)]
@@ -171,9 +166,9 @@ mod tests {
     #[test]
     fn a_full_table_keeps_its_frequent_shapes() {
         let mut census = Census::for_input(0);
-        let shape = (0..3).map(|_| census.count(b"the usual line").shape).last().unwrap();
+        let shape = (0..3).map(|_| count(&mut census, b"the usual line").shape).last().unwrap();
         for n in 0..5_000_u32 {
-            census.count(&n.to_string().bytes().map(|digit| digit + 55).collect::<Vec<_>>());
+            count(&mut census, &n.to_string().bytes().map(|digit| digit + 55).collect::<Vec<_>>());
         }
         assert_eq!(census.total(shape), 3);
     }

@@ -3,7 +3,7 @@
 use super::Kind;
 use super::keywords;
 use super::layout;
-use super::rules::{ENDS, STARTS};
+use super::rules::{ENDS, LEVELS, STARTS};
 use super::tally::Words;
 
 /// The kind of a line, and whether other lines of its shape can be trusted to share it.
@@ -45,6 +45,13 @@ pub(crate) fn may_be_progress(line: &[u8]) -> bool {
     start_kind(text) == Some(Kind::Progress) || layout::may_be_progress(text)
 }
 
+/// Whether `field` is a log level, in any case and with any punctuation around it.
+pub(crate) fn is_level(field: &[u8]) -> bool {
+    let is_listed = |word: &[u8]| LEVELS.iter().any(|level| word.eq_ignore_ascii_case(level.as_bytes()));
+    let field = field.strip_prefix(b"level=").unwrap_or(field);
+    field.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty()).is_some_and(is_listed)
+}
+
 pub(crate) fn classify(line: &[u8]) -> Class {
     let line = line.trim_ascii_end();
     let body = &line[layout::prefix_bytes(line)..];
@@ -58,7 +65,7 @@ pub(crate) fn classify(line: &[u8]) -> Class {
     if layout::is_snippet(text) {
         return Class::default();
     }
-    if let Some(kind @ (Kind::Noise | Kind::Title | Kind::Step | Kind::Plain)) = edge {
+    if let Some(kind @ (Kind::Noise | Kind::Step | Kind::Plain)) = edge {
         return Class { kind, ..Class::default() };
     }
     let mut words = Words::default();
@@ -68,17 +75,21 @@ pub(crate) fn classify(line: &[u8]) -> Class {
 }
 
 fn decide(line: &[u8], text: &[u8], is_indented: bool, edge: Option<Kind>, words: &Words) -> Kind {
+    // A figure or a reason on a pass line may be what the tests were run for.
+    let pass = || if words.has_reason || layout::has_share(text) { Kind::Plain } else { Kind::Pass };
     match edge {
         Some(Kind::StepFailed) if words.exit_is_zero => return Kind::StepPassed,
         Some(Kind::Pass) if words.verdict => return Kind::Verdict,
-        Some(kind @ (Kind::StepFailed | Kind::Pass)) => return kind,
+        Some(Kind::Pass) => return pass(),
+        Some(Kind::StepFailed) => return Kind::StepFailed,
+        Some(Kind::Progress) if text.starts_with(b"=") || text.starts_with(b"[") => return Kind::Progress,
         _ => {}
     }
     if layout::is_frame(text, is_indented) {
         return if words.library && !layout::is_pointer(text) { Kind::LibraryFrame } else { Kind::Frame };
     }
     if words.pass && !words.shouted_error && !words.verdict {
-        return Kind::Pass;
+        return pass();
     }
     let is_progress = || edge == Some(Kind::Progress) || layout::is_progress(text, words.rate);
     if words.failure && !layout::is_progress(text, words.rate) {
@@ -136,7 +147,7 @@ mod tests {
                 Signal::Error | Signal::Fatal | Signal::Status | Signal::Method => Kind::Error,
                 Signal::Doubt | Signal::Calm => Kind::Doubt,
                 Signal::Warning => Kind::Warning,
-                Signal::Passed => Kind::Pass,
+                Signal::Passed | Signal::Skipped => Kind::Pass,
                 Signal::Verdict => Kind::Verdict,
                 Signal::Exit => Kind::Failure,
                 Signal::Library => Kind::LibraryFrame,
@@ -179,6 +190,11 @@ mod tests {
             ("Executed 115 of 200 (1 FAILED)", Kind::Failure),
             ("  = note: `#[warn(dead_code)]` on by default", Kind::Plain),
             ("##[warning]The action is out of date", Kind::Warning),
+            ("ok  \tshop/cart\t0.003s\tcoverage: 7.1% of statements", Kind::Plain),
+            ("tests/a.py::test_b SKIPPED (no network) [ 10%]", Kind::Plain),
+            ("tests/a.py::test_b SKIPPED [ 10%]", Kind::Pass),
+            ("--- SKIP: TestRead (0.00s)", Kind::Pass),
+            ("ok 3 # SKIP needs root", Kind::Plain),
             ("disk is 93% full", Kind::Plain),
             ("Receiving objects:  45% (9/20)", Kind::Progress),
             (" 45%|████      | 9/20 [00:01<00:01, errors=3]", Kind::Progress),

@@ -17,15 +17,15 @@ struct Slot {
     count: u16,
 }
 
-pub(crate) struct Vocabulary {
+pub(super) struct Vocabulary {
     slots: Vec<Slot>,
 }
 
 /// The hash of a word. Numbers and paths, which always vary, have 0.
-pub(crate) type Word = u32;
+pub(super) type Word = u32;
 
 impl Vocabulary {
-    pub(crate) fn for_lines(lines: usize) -> Self {
+    pub(super) fn for_lines(lines: usize) -> Self {
         Self {
             slots: vec![Slot::default(); lines.saturating_mul(16).clamp(256, MAX_SLOTS).next_power_of_two()],
         }
@@ -33,7 +33,7 @@ impl Vocabulary {
 
     /// Counts the words of `line`, which should be of a new shape, and appends them to `words`.
     #[inline]
-    pub(crate) fn learn(&mut self, line: &[u8], words: &mut Vec<Word>) {
+    pub(super) fn learn(&mut self, line: &[u8], words: &mut Vec<Word>) {
         let start = words.len();
         for_each_word(line, |word| {
             let word = word.map_or(0, |hash| hash as Word | 1 << 31);
@@ -60,7 +60,7 @@ impl Vocabulary {
     }
 
     /// The family of a line whose words `learn` gave.
-    pub(crate) fn family(&self, words: &[Word], kind: Kind, status: u16) -> u64 {
+    pub(super) fn family(&self, words: &[Word], kind: Kind, status: u16) -> u64 {
         let mut counts = [u16::MAX; MAX_WORDS];
         let (mut known, mut most) = (0, 0);
         for (count, &word) in counts.iter_mut().zip(words).filter(|(_, word)| **word != 0) {
@@ -84,25 +84,6 @@ impl Vocabulary {
             .fold(0x5bd1_e995 << 24 | u64::from(status) << 8 | kind as u64, |hash, (index, &word)| {
                 mix(hash, if names >> index & 1 == 1 { 0 } else { word.into() })
             })
-    }
-}
-
-/// Counts the members of families in a fixed table, where a newer family displaces an older.
-pub(crate) struct Members(Vec<(u32, u32)>);
-
-impl Members {
-    const SLOTS: usize = 16 * 1024;
-
-    pub(crate) fn new() -> Self {
-        Self(vec![(0, 0); Self::SLOTS])
-    }
-
-    /// Counts one more member of `family`, and returns how many it has now.
-    pub(crate) fn add(&mut self, family: u64) -> u32 {
-        let (tag, count) = &mut self.0[family as usize % Self::SLOTS];
-        *count = if *tag == (family >> 32) as u32 { count.saturating_add(1) } else { 1 };
-        *tag = (family >> 32) as u32;
-        *count
     }
 }
 

@@ -4,16 +4,21 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::rules::{FRAMES, GROUP, NOTES, TAGS, TEST_RESULTS};
 use crate::engine::text::lanes::{self, BLOCK_BYTES, contains};
 
 pub(crate) fn leading_digits(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
-/// The length of what a runner or a logger puts before each line: `[info] `, `#12 0.31 `, `web-1  | `.
+/// The length of a tag that shows in a single line, as a part of a log may have: `[info] `, `#12 0.31 `.
 pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
     const MAX_TAG_BYTES: usize = 32;
     let head = &line[..line.len().min(MAX_TAG_BYTES)];
+    let tag = || {
+        let is_tag = |tag: &&&str| matches!(head.strip_prefix(tag.as_bytes()), Some([] | [b' ', ..]));
+        TAGS.iter().find(is_tag).map(|tag| tag.trim_end().len())
+    };
     let end = match head {
         [b'[', _, _, ..] => head.find_byte(b']').filter(|&end| end > 2).map(|end| end + 1),
         [b' ', b' ', ..] => {
@@ -21,17 +26,13 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
             let letters = tag.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
             (letters > 2 && tag.get(letters) == Some(&b']')).then(|| head.len() - tag.len() + letters + 1)
         }
-        [b'E', b' ', b' ', ..] => Some(1),
         [b'#', rest @ ..] if leading_digits(rest) > 0 => {
             let step = 1 + leading_digits(rest);
             let time =
                 head[step..].iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
             (time > 2).then_some(step + 1 + time)
         }
-        [b'n', b'p', b'm', b' ', rest @ ..] => [&b"ERR!"[..], b"error", b"WARN", b"warn"]
-            .iter()
-            .find(|level| rest.starts_with(level))
-            .map(|level| 4 + level.len()),
+        _ if tag().is_some() => tag(),
         [b'a'..=b'z', ..] => head.find_byte(b'|').map(|bar| bar + 1).filter(|&end| {
             let name = head[..end - 1].trim_ascii_end();
             name.len() < end - 1 && name.last().is_some_and(u8::is_ascii_digit) && !name.contains(&b' ')
@@ -109,20 +110,19 @@ pub(crate) fn location(line: &[u8]) -> Option<Location> {
 
 /// Whether `text`, which is trimmed, is a frame of a stack trace.
 pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
-    let names_code = |rest: &[u8]| rest.iter().any(|byte| b"(:".contains(byte));
+    let fits = |(start, parts): &(&str, &[&str])| {
+        (is_indented || !start.starts_with(' '))
+            && text.starts_with(start.trim_start().as_bytes())
+            && parts.iter().any(|part| text.contains_str(part))
+    };
     match text {
-        [b'a', b't', b' ', rest @ ..] => names_code(rest),
-        [b'f', b'r', b'o', b'm', b' ', rest @ ..] => is_indented && contains(rest, ":in "),
-        [b'#', b' ', b'.' | b'/', rest @ ..] | [b'#', b'0'..=b'9', rest @ ..] => {
-            contains(rest, ":in ") || contains(rest, " 0x") || contains(rest, "): ")
-        }
+        [b'#', b'0'..=b'9', rest @ ..] => contains(rest, " 0x") || contains(rest, "): "),
         [b'0'..=b'9', ..] => {
             let rest = &text[leading_digits(text)..];
             is_indented && rest.starts_with(b": ") && (contains(rest, "::") || contains(rest, " 0x"))
         }
-        [b'/', ..] => contains(text, ":in ") && text.ends_with(b"'") || is_indented && contains(text, ".go:"),
         [b'-', ..] => is_pointer(text),
-        _ => text.starts_with(b"File \"") && contains(text, "\", line "),
+        _ => FRAMES.iter().any(fits),
     }
 }
 
@@ -133,7 +133,7 @@ pub(crate) fn is_pointer(line: &[u8]) -> bool {
 
 /// Whether `line` adds to the diagnostic above it.
 pub(crate) fn is_note(line: &[u8]) -> bool {
-    line.starts_with(b"note: ") || line.starts_with(b"help: ")
+    NOTES.iter().any(|note| line.starts_with(note.as_bytes()))
 }
 
 /// Whether `line` is the half of a two-line frame that names the function.
@@ -146,15 +146,39 @@ pub(crate) fn names_function(line: &[u8]) -> bool {
 
 /// Whether `line` opens a CI runner's group of lines.
 pub(crate) fn opens_group(line: &[u8]) -> bool {
-    line.starts_with(b"##[")
+    line.starts_with(GROUP.as_bytes())
 }
 
 /// Whether `text` is source quoted behind its line number, whose words say nothing about the run.
-pub(super) fn is_snippet(text: &[u8]) -> bool {
+pub(crate) fn is_snippet(text: &[u8]) -> bool {
     let text = text.strip_prefix(b"> ").unwrap_or(text).trim_ascii_start();
     let rest = &text[leading_digits(text)..];
     (1..=5).contains(&leading_digits(text))
         && (rest.starts_with(b"|") || rest.starts_with(b" |") || rest.starts_with(b"  |"))
+}
+
+/// Whether an error's `text` is a mark or a shouted word beside a name, as a test runner prints them.
+pub(crate) fn names_failed_test(text: &[u8], is_amid_tests: bool) -> bool {
+    let is_bare = |at: usize| !text[at..].contains_str(": ");
+    let is_marked = !text[0].is_ascii() && is_bare(0);
+    is_marked
+        || TEST_RESULTS.iter().any(|(word, is_sure)| {
+            text.find(word).is_some_and(|at| {
+                is_amid_tests && !text[at + word.len()..].starts_with(b":") || *is_sure && is_bare(at)
+            })
+        })
+}
+
+/// Whether `line` only points at a part of the line above it.
+pub(crate) fn is_underline(line: &[u8]) -> bool {
+    let text = line.trim_start_with(|letter| " \t|│".contains(letter));
+    matches!(text, [b'^' | b'~', ..] | [b'-', b'-', .., b'^'])
+}
+
+/// Whether `text` has a percentage other than a count of progress in brackets at its end.
+pub(super) fn has_share(text: &[u8]) -> bool {
+    let is_share = |at: usize| at > 0 && text[at - 1].is_ascii_digit() && !text[at + 1..].starts_with(b"]");
+    memchr::memchr_iter(b'%', text).any(is_share)
 }
 
 /// Whether `text` is a title between rules, such as `____ test_name ____`.
@@ -194,7 +218,7 @@ pub(super) fn may_be_progress(text: &[u8]) -> bool {
 }
 
 /// Whether `text` is a bar, a spinner, a row of dots or a percentage of work done.
-pub(super) fn is_progress(text: &[u8], names_rate: bool) -> bool {
+pub(crate) fn is_progress(text: &[u8], names_rate: bool) -> bool {
     let is_spinner = matches!(text, [0xe2, 0xa0..=0xa3, ..]);
     let dots = || text.iter().filter(|&&byte| byte == b'.').count();
     if is_spinner || is_drawn_bar(text) || (text.len() >= 8 && text[1] == b'.' && dots() * 4 > text.len() * 3)

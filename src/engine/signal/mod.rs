@@ -4,15 +4,17 @@
 
 pub(crate) mod census;
 mod classify;
-pub(crate) mod family;
+mod family;
 mod keywords;
 pub(crate) mod layout;
+pub(crate) mod likeness;
 mod mention;
 mod rules;
 mod tally;
+mod values;
 pub(crate) mod words;
 
-pub(crate) use classify::{classify, may_be_progress};
+pub(crate) use classify::{classify, is_level, may_be_progress};
 pub(crate) use mention::for_each_alarm;
 pub(crate) use rules::content as wording;
 
@@ -23,7 +25,7 @@ pub(crate) enum Kind {
     /// Bookkeeping of a CI runner, or binary bytes.
     Noise,
     Progress,
-    /// A test that passed or was skipped.
+    /// A test that passed or was skipped, and no more is said of it.
     Pass,
     /// A template note or an echoed compiler command.
     Aside,
@@ -33,8 +35,6 @@ pub(crate) enum Kind {
     Frame,
     /// A banner over a test or a section.
     Heading,
-    /// The name of the whole job.
-    Title,
     /// The command that starts a step of a job.
     Step,
     StepPassed,

@@ -19,6 +19,8 @@ pub(super) struct Words {
     calm: bool,
     has_request: bool,
     pub pass: bool,
+    /// It says why a test was skipped.
+    pub has_reason: bool,
     pub verdict: bool,
     pub exit_is_zero: bool,
     pub library: bool,
@@ -63,7 +65,15 @@ impl Words {
                 _ => self.warning = true,
             },
             Signal::Calm => self.calm |= word.is_label() && !self.error,
-            Signal::Passed if self.count(&word).is_some() => self.verdict = true,
+            Signal::Passed | Signal::Skipped if self.count(&word).is_some() => self.verdict = true,
+            Signal::Skipped => {
+                self.pass |= !self.error && (word.is_shouted() || word.precedes_duration());
+                let is_word =
+                    |word: &&[u8]| word.iter().filter(|byte| byte.is_ascii_alphabetic()).count() > 1;
+                let words = word.after.split(|&byte| byte == b' ').filter(is_word).count();
+                // One word after a colon is the test's name.
+                self.has_reason |= word.is_shouted() && words > usize::from(word.after.starts_with(b":"));
+            }
             Signal::Passed => self.pass |= !self.error && (word.is_shouted() || word.precedes_duration()),
             Signal::Verdict => self.verdict = true,
             Signal::Exit => self.weigh_exit(&word),

@@ -1,9 +1,32 @@
 //! The shape of a line: a hash that is the same for lines alike but for numbers and hashes.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 /// Only the start of a long line decides its shape.
 pub(crate) const SHAPE_BYTES: usize = 1024;
+
+/// A table whose keys are hashes already. It has no random seed, so its order is the same on every run.
+pub(crate) type ByHash<T> = HashMap<u64, T, BuildHasherDefault<Unhashed>>;
+
+#[derive(Default)]
+pub(crate) struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = mix_span(self.0, bytes, 0, bytes.len());
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+}
 
 #[inline(always)]
 fn folded_product(a: u64, b: u64) -> u64 {

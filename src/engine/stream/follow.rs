@@ -1,6 +1,6 @@
 //! Following an endless log: errors and new kinds of line print at once, and repeats become counts.
 //!
-//! Memory is the two fixed tables and at most `MAX_COUNTS` examples.
+//! Memory is the fixed tables of `Likeness` and at most `MAX_COUNTS` examples.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,14 +11,13 @@ use crate::engine::Options;
 use crate::engine::page::clip;
 use crate::engine::page::overlong::Overlong;
 use crate::engine::page::{Marker, Page};
-use crate::engine::signal::census::{Census, Sighting};
-use crate::engine::signal::family::{Members, Vocabulary, Word};
+use crate::engine::signal::likeness::Likeness;
+use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, layout};
 use crate::engine::text::lines::Origin;
 use crate::engine::text::screen::Line;
 
 const MAX_COUNTS: usize = 512;
-const MAX_SHAPES: usize = 16 * 1024;
 const PRINTED_COUNTS: usize = 6;
 const EXAMPLE_BYTES: usize = 120;
 const LINE_BYTES: usize = 1000;
@@ -49,14 +48,9 @@ pub(super) struct Follow {
 }
 
 struct State {
-    census: Census,
-    vocabulary: Vocabulary,
-    words: Vec<Word>,
-    families: Members,
-    /// By hash: a shape's family.
-    family_of: Vec<(u32, u64)>,
+    likeness: Likeness,
     /// The lines of this period, by family.
-    counts: BTreeMap<u64, Count>,
+    counts: BTreeMap<u32, Count>,
     gap: Option<(u64, u64)>,
     left_out: u64,
     block: Option<Block>,
@@ -66,11 +60,7 @@ struct State {
 impl Follow {
     pub(super) fn new() -> Self {
         let state = State {
-            census: Census::for_input(usize::MAX),
-            vocabulary: Vocabulary::for_lines(usize::MAX),
-            words: Vec::new(),
-            families: Members::new(),
-            family_of: vec![(0, 0); MAX_SHAPES],
+            likeness: Likeness::for_input(usize::MAX),
             counts: BTreeMap::new(),
             gap: None,
             left_out: 0,
@@ -145,8 +135,16 @@ impl State {
     }
 
     fn is_news(&mut self, text: &[u8]) -> bool {
-        let seen = self.census.count(text);
-        let (family, is_new) = self.family(text, &seen);
+        let mut seen = self.likeness.census.count(text, shape(text), 1);
+        if seen.earlier == 0 {
+            let words = self.likeness.learn(text);
+            self.likeness.found(words, &mut seen);
+            self.likeness.forget_words();
+        }
+        let (_, is_odd) = self.likeness.enrol(text, &mut seen, 1);
+        let family = seen.family;
+        let first_shapes = if seen.kind.is_error() { ERRORS_PER_FAMILY } else { LINES_PER_FAMILY };
+        let is_new = is_odd || (seen.earlier == 0 && self.likeness.family(family).shapes <= first_shapes);
         let has_room = self.counts.len() < MAX_COUNTS || self.counts.contains_key(&family);
         let count = has_room.then(|| {
             let example = || clip::prefix(text.trim_ascii(), EXAMPLE_BYTES).to_vec();
@@ -177,21 +175,5 @@ impl State {
         }
         self.left_out += u64::from(!is_news);
         is_news
-    }
-
-    /// The line's family, and whether the line is one of its first.
-    fn family(&mut self, text: &[u8], seen: &Sighting) -> (u64, bool) {
-        let shape = seen.shape;
-        let known = &mut self.family_of[shape as usize % MAX_SHAPES];
-        if known.0 != (shape >> 32) as u32 {
-            self.words.clear();
-            self.vocabulary.learn(text, &mut self.words);
-            *known = ((shape >> 32) as u32, self.vocabulary.family(&self.words, seen.kind, seen.status));
-        }
-        let family = known.1;
-        let is_new = seen.count == 1
-            && self.families.add(family)
-                <= if seen.kind.is_error() { ERRORS_PER_FAMILY } else { LINES_PER_FAMILY };
-        (family, is_new)
     }
 }

@@ -142,7 +142,7 @@ impl Replay {
 
 /// The length of a CI runner's timestamp column. A program's own timestamps are evidence, and stay.
 #[inline(always)]
-fn timestamp_bytes(line: &[u8]) -> usize {
+pub(crate) fn timestamp_bytes(line: &[u8]) -> usize {
     let Some((date, rest)) = line.split_first_chunk::<20>() else { return 0 };
     if !matches!(date, [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', _, _, b'.']) {
         return 0;

@@ -17,6 +17,8 @@ pub(super) enum Signal {
     Calm,
     /// Names a success, or counts successes.
     Passed,
+    /// Names a test that was not run, perhaps with the reason.
+    Skipped,
     /// Sums up a good run.
     Verdict,
     /// Is followed by an exit status.
@@ -110,10 +112,12 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
     }
     Signal::Passed => {
         "pass": "tests/test_a.py::test_error PASSED [ 10%]",
-        "skip": "tests/test_a.py::test_b SKIPPED (no network)",
         "success": "[INFO] Core ........ SUCCESS [  1.7 s]",
         "ok  ": " 31/100 invoice.fails_cleanly   OK   0.00s",
         "done": "#9 DONE 0.4s",
+    }
+    Signal::Skipped => {
+        "skip": "tests/test_a.py::test_b SKIPPED",
         "xfail": "tests/test_a.py::test_c XFAIL",
     }
     Signal::Verdict => {
@@ -144,11 +148,16 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
         "lib/python": "  File \"/opt/lib/python3.11/runpy.py\", line 8, in run",
         "frozen ": "  File \"<frozen runpy>\", line 88, in _run_code",
         "node_modules": "    at run (/app/node_modules/mocha/lib/runner.js:1:2)",
-        "internal/": "    at Module._load (node:internal/modules/cjs/loader:1:2)",
+        "node:": "    at Module._load (node:internal/modules/cjs/loader:1:2)",
+        "internal/modules": "    at Module._load (internal/modules/cjs/loader.js:1:2)",
+        "internal/process": "    at runNextTicks (internal/process/task_queues.js:1:2)",
         "gems/": "\tfrom /opt/gems/rake-13/lib/rake.rb:1:in `run'",
-        "usr/": "\t/usr/local/go/src/testing/testing.go:1595 +0xff",
+        "usr/l": "\t/usr/local/go/src/testing/testing.go:1595 +0xff",
+        "usr/include": "/usr/include/c++/12/bits/vector.h:12:3: in expansion of a macro",
+        "usr/share": "\tfrom /usr/share/ruby/irb.rb:1:in `run'",
+        "pkg/mod/": "\t/go/pkg/mod/example.com/lib@v1.0.0/run.go:15 +0xff",
         "rustc/": "             at /rustc/5980/library/core/src/ops.rs:250:5",
-        "registry/": "             at /c/registry/src/tokio/src/task.rs:1:2",
+        "registry/src": "             at /c/registry/src/tokio/src/task.rs:1:2",
         "std::": "   3: std::rt::lang_start",
         "core::": "   4: core::ops::function::FnOnce::call_once",
         "java.": "\tat java.lang.Thread.run(Thread.java:840)",
@@ -186,9 +195,6 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "[command]": "[command]/usr/bin/git version",
         "section_": "section_start:1700000000:step_script",
     }
-    Kind::Title => {
-        "Complete job name: ": "Complete job name: lint",
-    }
     Kind::Step => {
         "##[group]Run ": "##[group]Run cargo test",
         "Post job cleanup.": "Post job cleanup.",
@@ -211,10 +217,6 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "√": "  √ throws",
         "[+] ": "  [+] throws on error 12ms",
         "ok ": "ok 12 - fails cleanly",
-        "=== RUN": "=== RUN   TestError",
-        "=== PAUSE": "=== PAUSE TestError",
-        "=== CONT": "=== CONT  TestError",
-        "[ RUN ": "[ RUN      ] Parser.Error",
         "[       OK ]": "[       OK ] Parser.Error (0 ms)",
         "Passed ": "  Passed Shop.Tests.ErrorPage [2 ms]",
     }
@@ -250,6 +252,22 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "In file included from": "In file included from main.cpp:2:",
     }
     Kind::Progress => {
+        "=== RUN": "=== RUN   TestError",
+        "=== PAUSE": "=== PAUSE TestError",
+        "=== CONT": "=== CONT  TestError",
+        "[ RUN ": "[ RUN      ] Parser.Error",
+        "Running unittests": "     Running unittests src/lib.rs (target/debug/deps/shop-1f)",
+        "Running tests/": "     Running tests/cart.rs (target/debug/deps/cart-1f)",
+        "Doc-tests ": "   Doc-tests shop",
+        "running ": "running 12 tests",
+        "Updating ": "    Updating git repository",
+        "Locking ": "     Locking 12 packages to latest compatible versions",
+        "platform ": "platform linux -- Python 3.11.7, pytest-9.2.0",
+        "cachedir: ": "cachedir: .pytest_cache",
+        "rootdir: ": "rootdir: /app",
+        "configfile: ": "configfile: pyproject.toml",
+        "testpaths: ": "testpaths: tests",
+        "plugins: ": "plugins: cov-7.1.0",
         "Compiling ": "   Compiling thiserror v2.0.1",
         "Checking ": "    Checking serde v1.0.217",
         "Building ": "[12/80] Building C object error.c.o",
@@ -280,3 +298,32 @@ pub(super) const ENDS: &[Rule<Kind>] = rules! {
         "... ignored": "test slow::failure ... ignored",
     }
 };
+
+/// Log levels.
+pub(super) const LEVELS: &[&str] = &[
+    "trace", "debug", "dbg", "info", "inf", "log", "notice", "note", "warn", "warning", "wrn", "error",
+    "err", "fatal",
+];
+
+/// What some tools put before every line of a message, beside a word in brackets.
+pub(super) const TAGS: &[&str] = &["E ", "npm ERR!", "npm error", "npm WARN", "npm warn"];
+
+/// How a line starts that adds to the diagnostic above it.
+pub(super) const NOTES: &[&str] = &["note: ", "help: ", "hint: "];
+
+/// What stands beside the name of a failing test, and whether it does so only there.
+pub(super) const TEST_RESULTS: &[(&str, bool)] = &[("FAIL", true), ("ERROR", false)];
+
+/// How a CI runner starts the group that echoes a step's script.
+pub(super) const GROUP: &str = "##[";
+
+/// How a frame of a stack trace starts, and what it must also hold. A leading space stands for any indent.
+pub(super) const FRAMES: &[(&str, &[&str])] = &[
+    ("at ", &["(", ":"]),
+    (" by 0x", &[": "]),
+    (" from ", &[":in "]),
+    ("# .", &[":in "]),
+    ("# /", &[":in "]),
+    (" /", &[".go:", ":in "]),
+    ("File \"", &["\", line "]),
+];

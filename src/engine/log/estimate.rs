@@ -1,0 +1,65 @@
+//! What each row is worth in tokens: by the ranker, less for saying nothing new, more for matching the focus.
+
+use super::fold::Fold;
+use super::rank;
+use super::record::{Log, Outcome};
+use crate::engine::Options;
+
+/// All the evidence of a CI job is worth this many tokens. Elsewhere rules find most of it.
+const JOB_TOKENS: f32 = 12_000.0;
+const FAILURE_TOKENS: f32 = 8_000.0;
+const OTHER_TOKENS: f32 = 2_000.0;
+/// The same for all that matches the focus, and the most for one row, which never outbids an error.
+const FOCUS_TOKENS: f32 = 6_000.0;
+const MAX_FOCUS_TOKENS: f32 = 300.0;
+
+pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f32> {
+    let mut worths = rank::shares(log, &options.ranker);
+    let is_job = log.outcome == Outcome::FailedJob;
+    let scale = match log.outcome {
+        Outcome::FailedJob => JOB_TOKENS,
+        Outcome::Failed | Outcome::Troubled => FAILURE_TOKENS,
+        _ => OTHER_TOKENS,
+    } / worths.iter().sum::<f32>();
+    let mut repeats = Vec::new();
+    for (index, worth) in worths.iter_mut().enumerate() {
+        *worth *= scale
+            * match folds[index] {
+                None if options.since.has(log.rows[index].seen.shape) => 0.5,
+                None | Some(Fold::Presumed) => 1.0,
+                Some(Fold::Unchanged) => 0.05,
+                Some(Fold::Flood) if log.outcome.is_failure() => 1.0,
+                Some(Fold::Heading | Fold::Repeat) if is_job => 1.0,
+                Some(Fold::Heading | Fold::Repeat | Fold::Flood) => 0.0,
+                Some(Fold::Passed | Fold::Progress) => 0.1,
+                Some(_) if is_job => 0.5,
+                Some(_) => 0.1,
+            };
+        repeats.extend((*worth > 1.0 && folds[index] >= Some(Fold::Repeat)).then_some(index));
+    }
+    // Of many like rows, each further one is worth less.
+    repeats.sort_by_key(|&index| std::cmp::Reverse(worths[index].to_bits()));
+    let mut better = vec![0.0; log.groups.len()];
+    for index in repeats {
+        let better = &mut better[log.alike[index].group as usize];
+        let fade = 1.0 + *better * if is_job { 0.1 } else { 1.0 };
+        worths[index] /= fade * fade;
+        *better += 1.0;
+    }
+    if !options.focus.is_empty() {
+        add_focus(log, options, &mut worths);
+    }
+    worths
+}
+
+fn add_focus(log: &Log, options: &Options, worths: &mut [f32]) {
+    let matches = options.focus.scores((0..worths.len()).map(|index| log.body(index)));
+    let scale = FOCUS_TOKENS / matches.iter().map(|score| score * score).sum::<f32>().max(4.0);
+    for record in &log.records {
+        for index in record.rows.clone() {
+            // A record comes with its head.
+            let score = matches[index].max(matches[record.head()] * 0.7);
+            worths[index] += (score * score * scale).min(MAX_FOCUS_TOKENS);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Says how many records are like one that is printed, and how they differ from it.
+
+use bstr::ByteSlice;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Choice;
+use crate::engine::baseline::{Baseline, steady_hash};
+use crate::engine::log::fold::Fold;
+use crate::engine::log::record::{Log, Record, Severity};
+use crate::engine::page::{Marker, clip};
+use crate::engine::signal::layout;
+use crate::engine::signal::words::ByHash;
+
+/// More values than this are ids, of which a few show the form. Names and places are always listed.
+const MAX_ERROR_VALUES: usize = 60;
+const MAX_VALUES: usize = 8;
+const SAMPLE_VALUES: usize = 3;
+const POINTER_ROWS: usize = 5;
+const MAX_WORDS: usize = 4;
+const MAX_ITEM_BYTES: usize = 160;
+
+/// What tells a record from the one printed.
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Item<'a> {
+    path: &'a [u8],
+    /// Its line in `path` or its name, and then the words of its message that differ.
+    text: Vec<u8>,
+}
+
+/// The marker that follows `shown`, if records of its class are left out.
+pub(super) fn others(log: &Log, shown: &Record, choice: &Choice) -> Option<Marker> {
+    let class = &log.classes[shown.class];
+    let members = || class.members.iter().map(|&member| &log.records[member as usize]);
+    let is_seen = |record: &&Record| {
+        let head = record.head();
+        choice.is_shown[head]
+            || log.pool.is_printed(&log.rows[head])
+            || choice.folds[head] == Some(Fold::Dropped)
+    };
+    let left_out =
+        class.size - members().filter(is_seen).map(|record| log.rows[record.head()].lines()).sum::<u64>();
+    let marker = match left_out {
+        0 => return None,
+        _ if class.is_size_low => Marker::note(format_args!("at least {left_out} more like this")),
+        _ => Marker::more_like_this(left_out),
+    };
+    let (max_values, max_bytes) = match shown.severity {
+        _ if shown.severity != Severity::None
+            && (shown.is_named() || shown.is_bare_name || place(log, shown).is_some()) =>
+        {
+            (usize::MAX, choice.list_bytes / if shown.severity == Severity::Error { 1 } else { 4 })
+        }
+        Severity::Error => (MAX_ERROR_VALUES, choice.list_bytes),
+        _ => (MAX_VALUES, choice.list_bytes / 32),
+    };
+    let (mut items, mut bytes, mut seen) = (Vec::new(), 0, ByHash::default());
+    // A name is listed with its failure, where the run has told that too.
+    for record in log.records.iter().filter(|record| shown.is_bare_name && record.is_named()) {
+        seen.insert(xxh3_64(name(log.body(record.head()), log.body(record.head()))), ());
+    }
+    let mut unseen = members().filter(|record| !is_seen(record));
+    let mut is_complete = members().map(|record| log.rows[record.head()].lines()).sum::<u64>() == class.size;
+    while bytes < max_bytes
+        && items.len() <= max_values
+        && let Some(record) = unseen.next()
+    {
+        let item = item(log, record, shown);
+        let key = xxh3_64(&[item.path, &item.text].concat());
+        if !item.text.is_empty() && seen.insert(key, ()).is_none() {
+            bytes += item.text.len()
+                + items.last().filter(|last: &&Item| last.path == item.path).map_or(item.path.len(), |_| 0);
+            items.push(item);
+        }
+    }
+    is_complete &= unseen.next().is_none() && items.len() <= max_values;
+    if !is_complete && max_values != usize::MAX {
+        items.truncate(if shown.severity == Severity::None { 0 } else { SAMPLE_VALUES });
+    }
+    Some(if items.is_empty() { marker } else { marker.quoting(&list(&items, is_complete)) })
+}
+
+/// `a.js:3, 7; b.js:2`, or `first, second`.
+fn list(items: &[Item], is_complete: bool) -> Vec<u8> {
+    let of_file = |same: &[Item]| {
+        let texts = bstr::join(", ", same.iter().map(|item| &item.text));
+        if same[0].path.is_empty() { texts } else { [same[0].path, b":", &texts].concat() }
+    };
+    let mut list = bstr::join("; ", items.chunk_by(|a, b| a.path == b.path).map(of_file));
+    list.extend_from_slice(if is_complete { b"" } else { ", …".as_bytes() });
+    list
+}
+
+/// The file and the line that a record is about, and its message without them.
+fn place<'a>(log: &Log<'a>, record: &Record) -> Option<(&'a [u8], &'a [u8], &'a [u8])> {
+    let (head, text) = (record.head(), log.body(record.head()));
+    let first_number = |text: &'a [u8]| &text[..layout::leading_digits(text)];
+    if let Some(location) = layout::location(text) {
+        let heading =
+            || log.places[head].parent.map_or(&b""[..], |parent| log.body(parent as usize).trim_ascii());
+        let path = if location.path.is_empty() { heading() } else { &text[location.path] };
+        return Some((path, first_number(&text[location.place]), &text[location.message]));
+    }
+    // A row below may say where, and nothing else.
+    let pointer = |index: usize| {
+        let target = log.body(index).trim_ascii().split_once_str(" ")?.1;
+        let colon = (2..target.len()).find(|&at| target[at - 1] == b':' && target[at].is_ascii_digit())?;
+        let path =
+            Some(&target[..colon - 1]).filter(|path| path.contains(&b'.') && !target.contains(&b' '))?;
+        Some((path, first_number(&target[colon..]), text))
+    };
+    record.rows.clone().skip(1).take(POINTER_ROWS).find_map(pointer)
+}
+
+fn item<'a>(log: &Log<'a>, record: &Record, shown: &Record) -> Item<'a> {
+    let message = |record: &Record| {
+        place(log, record).filter(|_| !record.is_named()).map_or(log.body(record.message), |place| place.2)
+    };
+    let mut words = new_words(message(record), message(shown));
+    let nested = record.name.clone().skip(1).map(|index| log.body(index).trim_ascii());
+    let full_name =
+        bstr::join(" ", [name(log.body(record.head()), log.body(shown.head()))].into_iter().chain(nested));
+    let (path, lead) = match place(log, record) {
+        _ if record.is_named() || record.is_bare_name => {
+            (&b""[..], full_name.strip_suffix(b":").unwrap_or(&full_name))
+        }
+        Some((path, line, _)) => (path, line),
+        None => (&b""[..], &b""[..]),
+    };
+    if record.is_bare_name || (record.is_named() && words.len() > MAX_WORDS) {
+        words.clear();
+    }
+    words.dedup();
+    let words = bstr::join(" ", words);
+    let text = match (lead, &words[..]) {
+        (part, []) | ([], part) => part.to_vec(),
+        _ => [lead, b" (", &words, b")"].concat(),
+    };
+    Item { path, text: clip::prefix(&text, MAX_ITEM_BYTES).to_vec() }
+}
+
+fn new_words<'a>(text: &'a [u8], known: &[u8]) -> Vec<&'a [u8]> {
+    let words = |text| ByteSlice::fields(clip::prefix(text, 1_000));
+    let known: Vec<&[u8]> = ByteSlice::fields(clip::prefix(known, 1_000)).collect();
+    words(text)
+        .filter(|word| !known.contains(word))
+        .map(|word| word.trim_end_with(|letter| ",;:".contains(letter)))
+        .collect()
+}
+
+/// A test's name without the marks, the number and the duration around it.
+fn name<'a>(text: &'a [u8], known: &[u8]) -> &'a [u8] {
+    let is_mark = |word: &[u8]| !word.chars().any(|letter| letter.is_alphabetic() && !letter.is_uppercase());
+    let mut text = text.trim_ascii();
+    let mut known = known.fields();
+    while let Some((word, rest)) = text.split_once_str(" ")
+        && known.next().is_some_and(|other| is_mark(word) && is_mark(other))
+    {
+        text = rest.trim_ascii_start();
+    }
+    while let Some((rest, word)) = text.rsplit_once_str(" ") {
+        let amount = word.strip_prefix(b"(").unwrap_or(word);
+        let is_duration = layout::leading_digits(amount) > 0
+            && amount.trim_end_with(|letter| letter == ')').ends_with(b"s");
+        if !is_duration && word.iter().any(u8::is_ascii_alphanumeric) {
+            break;
+        }
+        text = rest.trim_ascii_end();
+    }
+    text
+}
+
+/// The marker that names the failures of the earlier run that this one does not have.
+pub(super) fn gone(log: &Log, baseline: &Baseline, choice: &Choice) -> Option<Marker> {
+    let failures = Some(baseline.failures()).filter(|failures| !failures.is_empty())?;
+    let here: ByHash<()> = (0..log.rows.len()).map(|index| (steady_hash(log.body(index)), ())).collect();
+    let was_thinned = |shape: u64| !log.pool.holes.is_empty() && log.pool.likeness.census.total(shape) > 0;
+    let gone = failures
+        .iter()
+        .filter(|failure| !here.contains_key(&steady_hash(&failure.text)) && !was_thinned(failure.shape));
+    let (mut items, mut bytes) = (Vec::<Item>::new(), 0);
+    for name in gone.map(|failure| name(&failure.text, &failure.text)) {
+        // A tool's last lines name its failures again, and a failure that has only changed is still there.
+        let is_named = |text: &[u8]| name.contains_str(text) || text.contains_str(name);
+        let failing =
+            log.records.iter().filter(|record| record.severity == Severity::Error && record.is_named());
+        let mut failing = failing.map(|record| self::name(log.body(record.head()), log.body(record.head())));
+        let is_word = |text: &[u8]| {
+            name.find(text).is_some_and(|at| {
+                !name.get(at + text.len()).is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'_')
+            })
+        };
+        if !items.iter().any(|item| is_named(&item.text) && is_word(&item.text)) && !failing.any(is_word) {
+            bytes += name.len();
+            items.push(Item { path: b"", text: clip::prefix(name, MAX_ITEM_BYTES).to_vec() });
+        }
+        if bytes > choice.list_bytes {
+            return Some(Marker::note("no longer in the output").quoting(&list(&items, false)));
+        }
+    }
+    (!items.is_empty()).then(|| Marker::note("no longer in the output").quoting(&list(&items, true)))
+}

@@ -1,0 +1,189 @@
+//! Watches the numbers in a flood of like lines, for a rare value or one far above the rest.
+//!
+//! It holds `SLOTS` families of `MAX_FIELDS` numbers. A busier family displaces a quieter one.
+
+use super::layout::leading_digits;
+use super::words::{mix, mix_span};
+use crate::engine::text::lanes::{self, BLOCK_BYTES};
+
+const SLOTS: usize = 256;
+const MAX_FIELDS: usize = 10;
+const MAX_LINE_BYTES: usize = 4 * BLOCK_BYTES;
+/// Nothing is odd among fewer lines.
+const MIN_LINES: u32 = 6;
+/// A value is rare in under one of this many lines.
+const RARE_SHARE: u32 = 8;
+/// A number is far from those that it exceeds by more than this many doublings.
+const FAR_DOUBLINGS: usize = 2;
+
+/// What has stood at one place in the lines of a family.
+#[derive(Clone, Copy)]
+struct Field {
+    lines: u32,
+    /// The hashes of the usual values, with their counts.
+    usual: [(u32, u32); 4],
+    /// How many numbers there have been of each power of two.
+    sizes: [u16; 64],
+}
+
+#[derive(Clone, Default)]
+struct Slot {
+    family: u32,
+    lead: u32,
+    fields: Vec<Field>,
+}
+
+#[derive(Default)]
+pub(crate) struct Values(Vec<Slot>);
+
+#[derive(Clone, Copy)]
+struct Number {
+    hash: u32,
+    /// Its power of two, unless it is an id.
+    size: Option<usize>,
+}
+
+impl Values {
+    /// Counts the numbers of `line`, and says whether one was odd until now.
+    pub(super) fn add(&mut self, line: &[u8], family: u32, is_alarm: bool) -> bool {
+        self.0.resize(SLOTS, Slot::default());
+        let slot = &mut self.0[family as usize % SLOTS];
+        if slot.family != family {
+            slot.lead = slot.lead.saturating_sub(1);
+            if slot.lead > 0 {
+                return false;
+            }
+            slot.family = family;
+            slot.fields.clear();
+        }
+        slot.lead = slot.lead.saturating_add(2);
+        let mut is_odd = false;
+        for_each_number(line, |place, number| {
+            if place == slot.fields.len() {
+                slot.fields.push(Field { lines: 0, usual: [(0, 0); 4], sizes: [0; 64] });
+            }
+            let field = &mut slot.fields[place];
+            is_odd |= field.count(number) == 0 && field.is_odd(number, is_alarm);
+            field.add(number);
+        });
+        is_odd
+    }
+
+    /// A hash of what is odd in `line`, by all that has been counted.
+    pub(crate) fn oddity(&self, line: &[u8], family: u32, is_alarm: bool) -> Option<u64> {
+        let slot = self.0.get(family as usize % SLOTS).filter(|slot| slot.family == family)?;
+        let mut oddity = None;
+        for_each_number(line, |place, number| {
+            if slot.fields.get(place).is_some_and(|field| field.is_odd(number, is_alarm)) {
+                oddity =
+                    Some(mix(oddity.unwrap_or(family.into()), u64::from(number.hash) << 8 | place as u64));
+            }
+        });
+        oddity
+    }
+}
+
+impl Field {
+    #[inline]
+    fn count(&self, number: Number) -> u32 {
+        self.usual.iter().map(|&(hash, count)| if hash == number.hash { count } else { 0 }).sum()
+    }
+
+    #[inline]
+    fn add(&mut self, number: Number) {
+        self.lines = self.lines.saturating_add(1);
+        match self.usual.iter_mut().max_by_key(|(hash, count)| (*hash == number.hash, !*count)) {
+            Some((hash, count)) if *hash == number.hash => *count = count.saturating_add(1),
+            Some(rarest) => *rarest = (number.hash, 1),
+            None => {}
+        }
+        if let Some(size) = number.size {
+            self.sizes[size] = self.sizes[size].saturating_add(1);
+        }
+    }
+
+    /// In an alarm, any value but the most usual is worth seeing, as long as there are only a few.
+    #[inline]
+    fn is_odd(&self, number: Number, is_alarm: bool) -> bool {
+        let counts = self.usual.map(|(_, count)| u64::from(count));
+        let (lines, count) = (u64::from(self.lines), u64::from(self.count(number)));
+        let is_steady = counts.iter().filter(|&&count| count > 1).sum::<u64>() * 8 >= lines * 7;
+        let is_lesser = is_alarm && counts.iter().any(|&other| other > count);
+        let is_far = |size: usize| {
+            let near = self.sizes[size.saturating_sub(FAR_DOUBLINGS)..].iter().map(|&count| u64::from(count));
+            self.sizes[size] <= 2 && near.sum::<u64>() <= (lines / 16).min(2 + lines / 2_000)
+        };
+        self.lines >= MIN_LINES
+            && (is_steady && (count * u64::from(RARE_SHARE) <= lines || is_lesser)
+                || number.size.is_some_and(is_far))
+    }
+}
+
+/// Calls `each` with the first words of `line` that have a digit in them, other than times and places.
+#[inline]
+fn for_each_number(line: &[u8], mut each: impl FnMut(usize, Number)) {
+    let line = &line[..line.len().min(MAX_LINE_BYTES)];
+    let (mut end, mut place) = (0, 0);
+    while let Some(start) = lanes::find(line, end, |lane| lanes::between(lane, b'0', b'9')) {
+        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b".:\xc2\xb5".contains(byte);
+        end = start + line[start..].iter().take_while(is_part).count();
+        let word = line[start..end].strip_suffix(b":").unwrap_or(&line[start..end]);
+        if word.contains(&b':') || line[..start].ends_with(b":") {
+            continue;
+        }
+        let is_name = line[..start].last().is_some_and(u8::is_ascii_alphabetic);
+        let hash = mix_span(0, line, start, start + word.len()) as u32 | 1;
+        each(place, Number { hash, size: size(word).filter(|_| !is_name) });
+        place += 1;
+        if place == MAX_FIELDS {
+            return;
+        }
+    }
+}
+
+/// About the power of two of an amount such as `153.5ms`, from 0 to 63.
+fn size(word: &[u8]) -> Option<usize> {
+    let length = word.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+    let unit = match &word[length..] {
+        b"ns" => -20,
+        b"us" | b"\xc2\xb5s" => -10,
+        b"" | b"ms" | b"B" | b"x" => 0,
+        b"s" | [b'k' | b'K', ..] => 10,
+        [b'M', ..] => 20,
+        [b'G', ..] => 30,
+        _ => return None,
+    };
+    let digits = word[..length].iter().filter(|&&byte| byte != b'.');
+    let number = digits.fold(0.0_f32, |number, digit| number * 10.0 + f32::from(digit - b'0'));
+    let decimals = length.saturating_sub(leading_digits(word) + 1) as i32;
+    let exponent = (number.to_bits() >> 23) as i32 - 127 - decimals * 10 / 3;
+    // Zero says nothing of the scale.
+    (number > 0.0).then_some((exponent + unit + 24).clamp(0, 63) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn odd_lines(line: impl Fn(u32) -> String) -> Vec<u32> {
+        let mut values = Values::default();
+        let in_passing: Vec<u32> = (0..500).filter(|&n| values.add(line(n).as_bytes(), 7, false)).collect();
+        let odd: Vec<u32> =
+            (0..500).filter(|&n| values.oddity(line(n).as_bytes(), 7, false).is_some()).collect();
+        assert!(odd.iter().all(|n| in_passing.contains(n)), "{odd:?} {in_passing:?}");
+        odd
+    }
+
+    #[test]
+    fn a_rare_value_and_a_far_number_are_odd_but_ids_and_counts_are_not() {
+        assert_eq!(
+            odd_lines(|n| format!("query {} code {}", n * 7919 % 1000, 12 + u32::from(n == 90))),
+            [90]
+        );
+        assert_eq!(
+            odd_lines(|n| format!("took {}", if n == 70 { "1.5s".into() } else { format!("{}ms", n % 40) })),
+            [70]
+        );
+        assert_eq!(odd_lines(|n| format!("10:00:{:02} step {n} of 500 on worker {}", n / 9, n % 4)), [0; 0]);
+    }
+}
