@@ -53,7 +53,7 @@ _headroom() {
 
     case "${cmd}" in
         headroom)
-            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --help --version show run init stats install uninstall doctor hook proxy completions"
+            opts="-q -h -V --strip-progress --dedupe --summarize --max-tokens --format --focus --since --keep --drop --threshold --idle --follow --explain --no-store --quiet --help --version show run init stats install uninstall doctor hook proxy completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -73,6 +73,21 @@ _headroom() {
                     ;;
                 --focus)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --keep)
@@ -207,7 +222,7 @@ _headroom() {
             return 0
             ;;
         headroom__subcmd__run)
-            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --focus --keep --drop --threshold --idle --follow --no-store --quiet --wrapper --shell-streams --subshells --help"
+            opts="-q -h --strip-progress --dedupe --summarize --max-tokens --format --focus --since --keep --drop --threshold --idle --follow --explain --no-store --quiet --wrapper --shell-streams --subshells --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -227,6 +242,21 @@ _headroom() {
                     ;;
                 --focus)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --keep)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_headroom_global_optspecs
-    string join \n strip-progress dedupe summarize= max-tokens= format= focus= keep= drop= threshold= idle= follow no-store q/quiet h/help V/version
+    string join \n strip-progress dedupe summarize= max-tokens= format= focus= since= keep= drop= threshold= idle= follow explain no-store q/quiet h/help V/version
 end
 
 function __fish_headroom_needs_command
@@ -37,6 +37,7 @@ table\t''
 html\t''
 text\t''"
 complete -c headroom -n "__fish_headroom_needs_command" -l focus -d 'Prefer what matches these words or identifiers; errors still come first' -r
+complete -c headroom -n "__fish_headroom_needs_command" -l since -d 'Set aside what an earlier run also printed; may be repeated' -r -F
 complete -c headroom -n "__fish_headroom_needs_command" -l keep -d 'Keep the lines that match; may be repeated, and wins over --drop' -r
 complete -c headroom -n "__fish_headroom_needs_command" -l drop -d 'Leave out the lines that match; may be repeated' -r
 complete -c headroom -n "__fish_headroom_needs_command" -l threshold -d 'Pass shorter input through unchanged [default: 2000]' -r
@@ -44,6 +45,7 @@ complete -c headroom -n "__fish_headroom_needs_command" -l idle -d 'Print what i
 complete -c headroom -n "__fish_headroom_needs_command" -l strip-progress -d 'Only remove colour, redrawn frames and progress lines, line by line'
 complete -c headroom -n "__fish_headroom_needs_command" -l dedupe -d 'Only fold repeated lines and groups of lines, with counts, line by line'
 complete -c headroom -n "__fish_headroom_needs_command" -l follow -d 'For endless input: print what is new as it comes'
+complete -c headroom -n "__fish_headroom_needs_command" -l explain -d 'Print every line, with why it is kept or left out'
 complete -c headroom -n "__fish_headroom_needs_command" -l no-store -d 'Do not keep the original for `headroom show`'
 complete -c headroom -n "__fish_headroom_needs_command" -s q -l quiet -d 'Print no savings line and no status line'
 complete -c headroom -n "__fish_headroom_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -81,6 +83,7 @@ table\t''
 html\t''
 text\t''"
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l focus -d 'Prefer what matches these words or identifiers; errors still come first' -r
+complete -c headroom -n "__fish_headroom_using_subcommand run" -l since -d 'Set aside what an earlier run also printed; may be repeated' -r -F
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l keep -d 'Keep the lines that match; may be repeated, and wins over --drop' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l drop -d 'Leave out the lines that match; may be repeated' -r
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l threshold -d 'Pass shorter input through unchanged [default: 2000]' -r
@@ -92,6 +95,7 @@ complete -c headroom -n "__fish_headroom_using_subcommand run" -l subshells -d '
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l strip-progress -d 'Only remove colour, redrawn frames and progress lines, line by line'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l dedupe -d 'Only fold repeated lines and groups of lines, with counts, line by line'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l follow -d 'For endless input: print what is new as it comes'
+complete -c headroom -n "__fish_headroom_using_subcommand run" -l explain -d 'Print every line, with why it is kept or left out'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -l no-store -d 'Do not keep the original for `headroom show`'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -s q -l quiet -d 'Print no savings line and no status line'
 complete -c headroom -n "__fish_headroom_using_subcommand run" -s h -l help -d 'Print help (see more with \'--help\')'

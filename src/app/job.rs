@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::config::Settings;
 pub use super::ledger::Interface;
 use super::ledger::Record;
-use super::store::{Id, Original, Saved};
+use super::store::{Id, Original, Saved, Store};
 use crate::{Ending, Filter, Recall, Report};
 
 /// Where the text came from, for the ledger.
@@ -147,22 +147,34 @@ struct Keeper<'a> {
 
 impl Keeper<'_> {
     fn close(&mut self, ending: Ending, out: &mut Vec<u8>) -> Report {
-        let original = self.original.take();
-        if !(self.settings.stores && ending.needs_original()) {
-            return ending.close(Recall::Off, out);
-        }
-        let saved = original.save().map_err(|error| {
-            self.warning.get_or_insert(error.context("the original was not saved"));
-        });
+        let is_needed = self.settings.stores && ending.needs_original();
+        let saved = self.save(is_needed).filter(|_| is_needed);
         let saved = match (saved, self.promised) {
-            (Ok(Saved::TooLarge) | Err(()), Some(input)) => Some(Saved::As(Id::of(input))),
-            (saved, _) => saved.ok(),
+            (Some(Saved::TooLarge) | None, Some(input)) if is_needed => Some(Saved::As(Id::of(input))),
+            _ => saved,
         };
         match saved {
             Some(Saved::As(id)) => ending.close(Recall::Saved(&self.printed_id.insert(id).to_string()), out),
             Some(Saved::TooLarge) => ending.close(Recall::TooLarge, out),
             None => ending.close(Recall::Off, out),
         }
+    }
+
+    /// Saves the original if this run needs it, or the next one will.
+    fn save(&mut self, is_needed: bool) -> Option<Saved> {
+        let (original, series) = (self.original.take(), self.settings.series);
+        let is_wanted =
+            is_needed || (self.settings.stores && series.is_some_and(|series| series.saves_every_run));
+        let saved = is_wanted.then(|| original.save()).transpose().unwrap_or_else(|error| {
+            self.warning.get_or_insert(error.context("the original was not saved"));
+            None
+        });
+        if let Some(series) = series
+            && let Ok(store) = Store::new(self.settings.store_limits)
+        {
+            store.note_last(series.key, if let Some(Saved::As(id)) = saved { Some(id) } else { None });
+        }
+        saved
     }
 }
 

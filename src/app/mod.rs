@@ -14,6 +14,7 @@ pub mod ledger;
 #[cfg(feature = "proxy")]
 pub mod proxy;
 mod pump;
+mod since;
 pub mod store;
 mod terminal;
 mod unix;

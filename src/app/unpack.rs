@@ -9,7 +9,13 @@ use super::unix::{Event, Source};
 const GZIP: &[u8] = b"\x1f\x8b\x08";
 const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd";
 
-/// What `start` and then `rest` hold, whether or not they are compressed.
+/// What `file` holds, whether or not it is compressed.
+pub fn reader<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut start = Vec::new();
+    file.by_ref().take(ZSTD.len() as u64).read_to_end(&mut start)?;
+    unpacked(start, file)
+}
+
 fn unpacked<'a>(start: Vec<u8>, rest: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     let (is_gzip, is_zstd) = (start.starts_with(GZIP), start.starts_with(ZSTD));
     let all = Cursor::new(start).chain(rest);

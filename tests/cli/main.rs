@@ -12,6 +12,7 @@ mod run;
 mod sandbox;
 mod secrets;
 mod show;
+mod since;
 mod stats;
 mod store;
 mod stored;

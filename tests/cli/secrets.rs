@@ -50,6 +50,18 @@ fn the_list_has_labels_and_no_content() {
 }
 
 #[test]
+fn neither_focus_nor_arguments_are_stored() {
+    let sandbox = Sandbox::new();
+    sandbox.write("okapi", build_log("a"));
+    sandbox
+        .headroom(&["run", "--focus", "zebra", "--since", "last", "--", "cat", "okapi"])
+        .assert()
+        .success();
+    let search = "grep -rla -e zebra -e okapi .cache .local; find .cache .local | grep -e zebra -e okapi";
+    sandbox.command("sh", &["-c", search]).assert().stdout("").stderr("");
+}
+
+#[test]
 fn a_token_pasted_as_a_command_is_no_label() {
     let sandbox = Sandbox::new();
     sandbox.write("log", build_log("a"));

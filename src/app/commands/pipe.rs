@@ -11,9 +11,9 @@ use crate::app::classify::is_secret_file;
 use crate::app::config::{self, Flags, Settings};
 use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
-use crate::app::pump;
 use crate::app::unix::{self, InterruptibleInput, Stdout};
 use crate::app::unpack::Unpacked;
+use crate::app::{pump, since};
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
@@ -35,7 +35,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
         args.files.push(STDIN.into());
     }
-    let settings = (!config::is_disabled()).then(|| Settings::load(&args.flags)).transpose()?;
+    let mut settings = (!config::is_disabled()).then(|| Settings::load(&args.flags)).transpose()?;
+    if let Some(settings) = &mut settings {
+        since::prepare(settings, &args.flags.since, &[])?;
+    }
     let (mut input, mut status) = (None, ExitCode::SUCCESS);
     for (index, path) in args.files.iter().enumerate() {
         let name = if path == STDIN { "stdin".into() } else { path.to_string_lossy() };

@@ -11,9 +11,9 @@ use crate::app::classify::Class;
 use crate::app::config::{self, Flags, Settings};
 use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
-use crate::app::pump;
 use crate::app::terminal::Attended;
 use crate::app::unix::{self, RunningCommand};
+use crate::app::{pump, since};
 
 /// Run a command, shrink its output and exit with its status
 ///
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !shrinks || config::is_disabled() {
         return Ok(cannot_start(program, &unix::exec(&args.command, args.wrapper.is_none())));
     }
-    let settings = match Settings::load(&args.flags) {
+    let mut settings = match Settings::load(&args.flags) {
         // The user asked for the command, not for us.
         Err(mistake) if args.wrapper.is_some() => {
             note(format_args!("warning: {program} runs unshrunk: {mistake}"));
@@ -79,6 +79,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         settings => settings?,
     };
+    since::prepare(&mut settings, &args.flags.since, &args.command)?;
     let mut command = match RunningCommand::spawn(&args.command) {
         Ok(command) => command,
         Err(error) => return Ok(cannot_start(program, &error)),

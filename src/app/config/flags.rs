@@ -1,5 +1,7 @@
 //! The filter's flags, as typed.
 
+use std::ffi::OsString;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::values::{Limit, Seconds};
@@ -26,6 +28,10 @@ pub struct Flags {
     /// Prefer what matches these words or identifiers; errors still come first
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub focus: Option<String>,
+    /// Set aside what an earlier run also printed; may be repeated
+    #[arg(long, value_name = "FILE|ID|last", value_hint = clap::ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["follow", "strip_progress", "dedupe"])]
+    pub since: Vec<OsString>,
     /// Keep the lines that match; may be repeated, and wins over --drop
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub keep: Vec<String>,
@@ -41,6 +47,9 @@ pub struct Flags {
     /// For endless input: print what is new as it comes
     #[arg(long, conflicts_with_all = ["summarize", "max_tokens"])]
     pub follow: bool,
+    /// Print every line, with why it is kept or left out
+    #[arg(long, conflicts_with_all = ["follow", "strip_progress", "dedupe"])]
+    pub explain: bool,
     /// Do not keep the original for `headroom show`
     #[arg(long)]
     pub no_store: bool,

@@ -20,7 +20,7 @@ pub use self::values::{Limit, Mode};
 use self::values::{Seconds, Switch};
 use super::failure::{Usage, note};
 use super::ledger::{Ledger, Record};
-use super::store::Limits;
+use super::store::{Id, Limits};
 use crate::{Focus, Options, Patterns};
 
 const DEFAULT_IDLE: Duration = Duration::from_secs(2);
@@ -41,6 +41,15 @@ pub struct Settings {
     /// The agent session that runs are counted under.
     pub session: Option<String>,
     pub agents: Agents,
+    pub series: Option<Series>,
+}
+
+/// The runs of one command in one folder, of which the store remembers the last.
+#[derive(Clone, Copy, Debug)]
+pub struct Series {
+    pub key: Id,
+    /// Even one of which nothing was left out.
+    pub saves_every_run: bool,
 }
 
 impl Settings {
@@ -68,6 +77,7 @@ impl Settings {
             records: is_on("HEADROOM_LEDGER", keys.ledger)?,
             session: variable("HEADROOM_SESSION")?,
             agents: file.keys.agents,
+            series: None,
         })
     }
 
@@ -115,6 +125,7 @@ fn options(flags: &Flags, file: &ConfigFile) -> Result<Options, Usage> {
         content_tokens: limit("HEADROOM_CONTENT_TOKENS", keys.content_tokens)?
             .unwrap_or(defaults.content_tokens),
         focus: flags.focus.as_deref().map(Focus::new).unwrap_or_default(),
+        explain: flags.explain,
         keep: patterns(("--keep", &flags.keep), "HEADROOM_KEEP", (file, &keys.keep))?,
         drop: patterns(("--drop", &flags.drop), "HEADROOM_DROP", (file, &keys.drop))?,
         ..defaults

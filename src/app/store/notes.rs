@@ -3,8 +3,8 @@
 //! They expire as originals do. Losing one costs a count or a comparison, so errors are dropped.
 
 use std::fs;
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use super::{Id, Store};
 use crate::app::unix;
@@ -16,11 +16,29 @@ impl Store {
     pub fn note_reading(&self, id: Id) -> bool {
         let (note, time) = (self.note("read", id), |path: &PathBuf| fs::metadata(path)?.modified());
         let is_first = time(&note).ok() < time(&self.path(id)).ok();
-        is_first
-            && unix::private_file().write(true).open(note).and_then(|mut file| file.write_all(b"\n")).is_ok()
+        is_first && write(&note, "\n").is_ok()
+    }
+
+    /// The output of the last run of the command that has this `key`.
+    pub fn last_of(&self, key: Id) -> Option<Id> {
+        fs::read_to_string(self.note("last", key)).ok()?.parse().ok()
+    }
+
+    /// A run that was not saved leaves its command without a last one.
+    pub fn note_last(&self, key: Id, original: Option<Id>) {
+        let note = self.note("last", key);
+        let _ = match original {
+            Some(id) => write(&note, &id.to_string()),
+            None => fs::remove_file(note),
+        };
     }
 
     fn note(&self, subject: &str, id: Id) -> PathBuf {
         self.folder.join(format!("{NOTE_PREFIX}{subject}-{id}"))
     }
+}
+
+/// A note keeps its length, so one write replaces it.
+fn write(note: &Path, text: &str) -> io::Result<()> {
+    unix::private_file().write(true).open(note)?.write_all(text.as_bytes())
 }
