@@ -6,8 +6,8 @@ use std::io::Write;
 use bstr::ByteSlice;
 
 use super::page::{Marker, Reason};
+use super::terminal::{Line, Screen};
 use super::text::lines::Position;
-use super::text::screen::{Line, Screen};
 
 /// Past this, only the summary's last marker follows.
 const MAX_BYTES: usize = 4 * 1024 * 1024;

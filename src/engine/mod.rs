@@ -19,6 +19,7 @@ mod signal;
 mod stall;
 mod stream;
 mod summary;
+mod terminal;
 mod text;
 
 pub use baseline::Baseline;

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use crate::engine::signal::layout::leading_digits;
-pub(crate) use crate::engine::text::escape::ESCAPE;
-use crate::engine::text::escape::{self, Token};
+pub(crate) use crate::engine::terminal::escape::ESCAPE;
+use crate::engine::terminal::escape::{self, Token};
 
 /// Appends `line` to `out` without its escape sequences. A closing CR stays.
 pub(crate) fn strip_colour(line: &[u8], out: &mut Vec<u8>) {

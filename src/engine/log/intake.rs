@@ -7,8 +7,8 @@ use crate::engine::Options;
 use crate::engine::page::Page;
 use crate::engine::page::overlong::Overlong;
 use crate::engine::prefix::Prefix;
+use crate::engine::terminal::{Line, Screen};
 use crate::engine::text::lines::Position;
-use crate::engine::text::screen::{Line, Screen};
 
 pub(super) struct Intake<'o> {
     pub options: &'o Options,

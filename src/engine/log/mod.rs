@@ -26,8 +26,8 @@ use super::Options;
 use super::page::{Budget, Page};
 use super::reader::Reader;
 use super::signal::{Kind, classify};
+use super::terminal::{Line, Screen};
 use super::text::lines::Position;
-use super::text::screen::{Line, Screen};
 
 pub(crate) struct LogReader<'o>(Intake<'o>);
 

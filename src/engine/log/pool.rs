@@ -10,8 +10,8 @@ use crate::engine::signal::Kind;
 use crate::engine::signal::census::Sighting;
 use crate::engine::signal::likeness::Likeness;
 use crate::engine::signal::words::shape;
+use crate::engine::terminal::{Line, Styles};
 use crate::engine::text::lines::Origin;
-use crate::engine::text::screen::{Line, Styles};
 
 const MAX_ROWS: usize = 12 * 1024;
 const MAX_TEXT_BYTES: usize = 2 * 1024 * 1024;

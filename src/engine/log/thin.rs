@@ -8,7 +8,7 @@ use super::pool::{Hole, Pool, Row, Wish};
 use super::rank;
 use crate::engine::Options;
 use crate::engine::signal::Kind;
-use crate::engine::text::screen::Styles;
+use crate::engine::terminal::Styles;
 
 /// The room that is left, in rows. A long row counts as several.
 const ROOM: usize = 2_400;

@@ -9,8 +9,8 @@ pub(crate) use self::budget::{Budget, count_lines};
 pub use self::marker::is_marker;
 pub(crate) use self::marker::{LAST_MARKER_START, Marker, Omission, Omitted, is_last_marker};
 use super::Patterns;
+use super::terminal::Styles;
 use super::text::lines::Origin;
-use super::text::screen::Styles;
 
 /// Whole lines of output, and whether anything was left out of them.
 #[derive(Clone, Default)]

@@ -3,8 +3,8 @@
 use super::Omission;
 use super::clip::Clipper;
 use crate::engine::Patterns;
+use crate::engine::terminal::{Line, Styles};
 use crate::engine::text::lines::Origin;
-use crate::engine::text::screen::{Line, Styles};
 
 /// The longest line that is passed on as it is.
 pub(crate) const MAX_LINE_BYTES: usize = 8 * 1024;

@@ -9,8 +9,8 @@ use super::fields::{Field, Fields, clock_seconds, spaces};
 use super::{Column, MAX_BYTES, Prefix};
 use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, classify};
-use crate::engine::text::escape::{self, Token};
-use crate::engine::text::screen::timestamp_bytes;
+use crate::engine::terminal::escape::{self, Token};
+use crate::engine::terminal::timestamp_bytes;
 
 const MAX_COLUMNS: usize = 10;
 const MIN_LINES: usize = 6;

@@ -13,7 +13,7 @@ use crate::engine::content::{diff, json, list, search, table};
 use crate::engine::prefix::Prefix;
 use crate::engine::signal::layout::{is_stamped, leading_digits, prefix_bytes};
 use crate::engine::signal::{Kind, classify, wording};
-use crate::engine::text::screen::returns_end_lines;
+use crate::engine::terminal::returns_end_lines;
 
 /// What a stream that starts with `text` is. `is_whole` says that nothing follows.
 pub(crate) fn recognise(text: &[u8], is_whole: bool) -> Format {

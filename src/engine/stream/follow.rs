@@ -14,8 +14,8 @@ use crate::engine::page::{Marker, Page};
 use crate::engine::signal::likeness::Likeness;
 use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, layout};
+use crate::engine::terminal::Line;
 use crate::engine::text::lines::Origin;
-use crate::engine::text::screen::Line;
 
 const MAX_COUNTS: usize = 512;
 const PRINTED_COUNTS: usize = 6;

@@ -10,8 +10,8 @@ use self::repeats::Repeats;
 use super::Options;
 use super::page::{Marker, Omitted, Page};
 use super::stall::Backoff;
+use super::terminal::{Line, Screen};
 use super::text::lines::{Lines, Position};
-use super::text::screen::{Line, Screen};
 
 pub(crate) struct Stream<'o> {
     source: Source,

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use crate::engine::page::clip;
 use crate::engine::page::{Marker, Omission, Page};
 use crate::engine::signal::{Kind, classify, may_be_progress};
-use crate::engine::text::screen::Line;
+use crate::engine::terminal::Line;
 
 /// A shorter run is cheaper than its marker.
 const MIN_LINES: u64 = 3;

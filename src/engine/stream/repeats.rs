@@ -6,7 +6,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::page::{Marker, Omission, Page};
-use crate::engine::text::screen::Line;
+use crate::engine::terminal::Line;
 
 const WINDOW_LINES: usize = 32 * 1024;
 /// A run that copies distant lines must save more than this, since the reader has to look them up.

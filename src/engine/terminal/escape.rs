@@ -3,8 +3,8 @@
 //! No sequence reaches past its line, and a broken one gives its bytes back as text, so an unterminated
 //! escape cannot swallow an error.
 
-use super::lanes;
 use crate::engine::signal;
+use crate::engine::text::lanes;
 
 pub(crate) const ESCAPE: u8 = 0x1b;
 

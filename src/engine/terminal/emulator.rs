@@ -3,22 +3,18 @@
 //! An error that is drawn over is kept as a row of its own. At most `MAX_ROWS` rows are held, each of about
 //! a piece of a line at most, and fewer once they hold `MAX_HELD_BYTES`.
 
-mod pen;
-mod row;
-mod styles;
-
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use self::pen::Pen;
-use self::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
-pub(crate) use self::styles::Styles;
+use super::Line;
 use super::escape::{self, Token};
-use super::lines::{Origin, PIECE_BYTES, Piece};
-use super::screen::Line;
+use super::pen::Pen;
+use super::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
+use super::styles::Styles;
 use crate::engine::signal::{Kind, classify};
+use crate::engine::text::lines::{Origin, PIECE_BYTES, Piece};
 
 const MAX_ROWS: usize = 64;
 const MIN_WIDTH: usize = 60;

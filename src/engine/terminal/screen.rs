@@ -2,29 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::escape;
-use super::lines::Origin;
-use super::lines::{Lines, Piece, Position};
-pub(crate) use super::terminal::Styles;
-use super::terminal::Terminal;
+use super::emulator::Terminal;
+use super::{Line, escape};
 use crate::engine::signal::{Kind, classify};
-
-/// A line of visible text, or a part of an overlong one. Numbers never fall, but may repeat or skip.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
-    pub text: &'a [u8],
-    pub origin: Origin,
-    pub red: bool,
-    pub styles: &'a Styles,
-    pub ends: bool,
-}
-
-impl<'a> From<Piece<'a>> for Line<'a> {
-    fn from(piece: Piece<'a>) -> Self {
-        let origin = Origin { line: piece.start.line, byte: Some(piece.start.byte) };
-        Self { text: piece.text, origin, red: false, styles: Styles::PLAIN, ends: piece.ends_line }
-    }
-}
+use crate::engine::text::lines::{Lines, Piece, Position};
 
 pub(crate) struct Screen {
     lines: Lines,
@@ -178,6 +159,7 @@ pub(crate) fn returns_end_lines(sample: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::terminal::Styles;
 
     fn seen(input: &str) -> Vec<(u64, String, bool)> {
         let mut rows = Vec::new();
