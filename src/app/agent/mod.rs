@@ -2,9 +2,8 @@
 //! bring them here from each host.
 //!
 //! ```text
-//! hook ─> result ─> focus ─> tool ─┬─> hosts ─> descriptor ─> conversation
-//!              └──> frame ─────────┘     ↑
-//!                                      setup
+//! hook ─> result ─> focus, plan ─> tool, frame ─┬─> hosts ─> descriptor ─> conversation
+//! setup ────────────────────────────────────────┘
 //! ```
 
 pub mod conversation;
@@ -13,6 +12,7 @@ mod focus;
 mod frame;
 pub mod hook;
 pub mod hosts;
+mod plan;
 pub mod result;
 mod script;
 pub mod setup;

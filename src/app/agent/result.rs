@@ -7,15 +7,16 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::conversation::{Call, History, Output, Saved, start_of};
-use super::descriptor::{Dialect, Host, Role};
+use super::descriptor::{Host, Role};
 use super::focus;
 use super::frame::Frame;
 use super::hosts::dialects;
+use super::plan::{Body, Plan};
 use super::tool::Tool;
 use crate::app::config::Settings;
 use crate::app::job::{self, Job, Origin, Outcome};
-use crate::engine::{is_last_marker, recognise};
-use crate::{Format, estimate_tokens};
+use crate::engine::is_last_marker;
+use crate::estimate_tokens;
 
 /// Our last marker is looked for among this many last lines, since a host may add some that we do not know.
 const MARKER_SEARCH_LINES: usize = 8;
@@ -32,7 +33,7 @@ pub struct Treatment {
 impl Treatment {
     /// `None` if its results must stay as they are.
     pub fn of(call: &Call, history: &History, host: Option<&Host>, settings: &Settings) -> Option<Self> {
-        let dialect: Option<&Dialect> = host.map(|host| host.dialect);
+        let dialect = host.map(|host| host.dialect);
         let tool = Tool::of(call, history, dialect);
         // Hosts differ in case alone (`Read`, `read`), and one config serves them all.
         let is_named = |name: &String| call.tool.eq_ignore_ascii_case(name);
@@ -65,6 +66,10 @@ impl Treatment {
             .or_else(|| self.shrink_shown(output, &frame, exit_status, origin))
     }
 
+    fn plan(&self, frame: &Frame, body: Body) -> Option<Plan> {
+        Plan::of(&self.tool, self.is_repeat, frame, body, &self.settings)
+    }
+
     fn shrink_shown(
         &self,
         output: &Output,
@@ -79,7 +84,7 @@ impl Treatment {
         if output.text.len() < self.settings.options.threshold_bytes || is_complaint || is_message {
             return None;
         }
-        let (settings, hint) = self.plan(frame, frame.body.as_bytes(), true)?;
+        let Plan { settings, hint } = self.plan(frame, Body::Shown(frame.body.as_bytes()))?;
         let shown = output.max_shown_bytes.filter(|&bytes| bytes < frame.body.len());
         let tokens_before = shown.map(|bytes| tokens(start_of(frame.body, bytes)));
         let origin = Origin { tokens_before, ..origin };
@@ -115,7 +120,7 @@ impl Treatment {
         }
         let mut start = Vec::new();
         file.take(CHUNK_BYTES).read_to_end(&mut start).ok()?;
-        let (settings, hint) = self.plan(frame, &start, false)?;
+        let Plan { settings, hint } = self.plan(frame, Body::Saved(&start))?;
         let origin = Origin { tokens_before: Some(tokens(frame.body)), ..origin };
         let (body, outcome) = stream(start.chain(file), exit_status, &settings, origin).ok()?;
         let mut body = with_hint(&body, &outcome, hint);
@@ -124,69 +129,6 @@ impl Treatment {
         }
         Some((frame.around_whole(&body), outcome))
     }
-
-    /// The settings for a body that starts with `sample`, and what to say above it if it is a file and gets
-    /// cut. `None` if it stays as it is. `is_shown` says that the host itself would show this body.
-    fn plan(&self, frame: &Frame, sample: &[u8], is_shown: bool) -> Option<(Settings, Option<String>)> {
-        let Self { tool, settings: Settings { options, .. }, .. } = self;
-        let is_file = (tool.role == Role::Read || !tool.files.is_empty()) && frame.format().is_none();
-        let recognised = || recognise(sample, false);
-        let format = match tool.role {
-            _ if is_file
-                && options.max_lines.is_none()
-                && estimate_tokens(sample) <= options.content_tokens =>
-            {
-                Some(Format::Code)
-            }
-            // A file may be read in order to edit it, so its lines are never put in another form.
-            _ if is_file => Some(recognised())
-                .filter(|format| matches!(format, Format::Log | Format::Text))
-                .or(Some(Format::Code)),
-            // The count that says what a saved search holds is within the file.
-            Role::Search if !is_shown && sample.starts_with(b"Found ") => None,
-            Role::Search => frame.format().or(Some(Format::Search)),
-            Role::Read | Role::List => Some(Format::List),
-            _ => None,
-        };
-        // We cannot tell instructions from other prose, and the model may have no way to ask for a part.
-        let is_needed_whole = matches!(tool.role, Role::Unknown | Role::Script)
-            && !options.has_limit()
-            && matches!(format.unwrap_or_else(recognised), Format::Code | Format::Text);
-        // A command may show a log again because it has grown.
-        let repeat_is_whole = is_shown && (tool.role != Role::Shell || format != Some(Format::Log));
-        if is_needed_whole || (self.is_repeat && is_file && repeat_is_whole) {
-            return None;
-        }
-        let mut settings = self.settings.clone();
-        settings.options.format = format;
-        let hint = Some(self.range_hint(repeat_is_whole)).filter(|_| is_file && make_room(&mut settings));
-        Some((settings, hint))
-    }
-
-    fn range_hint(&self, repeat_is_whole: bool) -> String {
-        let way = match self.tool.role {
-            Role::Shell => "sed -n FIRST,LASTp",
-            _ => self.tool.dialect.range_arguments,
-        };
-        let whole = if repeat_is_whole && !self.tool.files.is_empty() {
-            ", or repeat this call for all of it"
-        } else {
-            ""
-        };
-        format!("[… parts of this file are left out: read them with {way}{whole}]\n")
-    }
-}
-
-/// Takes a hint's line out of the hard limits, unless they are too tight to spare it.
-fn make_room(Settings { options, .. }: &mut Settings) -> bool {
-    const HINT_TOKENS: usize = 40;
-    let has_room = options.max_lines.is_none_or(|lines| lines >= 10)
-        && options.max_tokens.is_none_or(|tokens| tokens >= 10 * HINT_TOKENS);
-    if has_room {
-        options.max_lines = options.max_lines.map(|lines| lines - 1);
-        options.max_tokens = options.max_tokens.map(|tokens| tokens - HINT_TOKENS);
-    }
-    has_room
 }
 
 fn with_hint(body: &[u8], outcome: &Outcome, hint: Option<String>) -> String {
