@@ -101,6 +101,18 @@ fn nothing_is_copied_of_a_success_a_short_failure_or_a_secret() {
 }
 
 #[test]
+fn a_copy_holds_no_credential_and_goes_with_the_store() {
+    let sandbox = installed();
+    sandbox.write("log", format!("DB_PASSWORD=made-up-9f3k2\n{}", build_log("part")));
+    let output = sandbox.run_with_trap(FAILURE);
+    assert!(!fs::read_to_string(&sandbox.copies()[0]).unwrap().contains("9f3k2"));
+    assert!(sandbox.failure(FAILURE, &output).contains(ERROR));
+    sandbox.run_with_trap(FAILURE);
+    sandbox.headroom(&["show", "--clear"]).assert().success();
+    assert!(sandbox.copies().is_empty());
+}
+
+#[test]
 fn a_result_never_gets_another_calls_end() {
     let (sandbox, other) = (installed(), "cat log; echo error: another; false");
     let (output, _) = (sandbox.run_with_trap(FAILURE), sandbox.run_with_trap(other));

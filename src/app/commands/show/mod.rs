@@ -14,6 +14,7 @@ use anyhow::Result;
 use self::grep::Grep;
 use self::parts::Text;
 use self::range::{Range, Ranges};
+use crate::app::agent::hosts::claude_code::copies;
 use crate::app::config::{Flags, Settings};
 use crate::app::failure::note;
 use crate::app::ledger::{Interface, Record};
@@ -57,6 +58,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let store = Store::new(settings.store_limits)?;
     let Some(name) = &args.id else {
         if args.clear {
+            copies::clear();
             writeln!(Stdout, "Originals deleted: {}", store.clear()?)?;
         } else {
             list::print(&store)?;

@@ -5,7 +5,7 @@
 //! its session and command, and must start as the result does.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -16,6 +16,7 @@ use tempfile::Builder;
 use super::dropped;
 use crate::app::agent::conversation::{Call, Saved, start_of};
 use crate::app::classify::Class;
+use crate::app::store::mask::{Masker, mask};
 use crate::app::{folders, unix};
 
 /// Shorter output reaches the model whole.
@@ -30,20 +31,26 @@ const MAX_WAIT: Duration = Duration::from_millis(700);
 /// Less than Claude Code keeps of the start.
 const COMPARED_BYTES: usize = 4_000;
 
-/// Copies what our stdout holds. Of the shell's whole `script`, the model's command is the last `eval`.
+/// Copies what our stdout holds, with credentials masked. The model's command is the last `eval` in `script`.
 pub fn keep(script: &str) -> Result<()> {
     let words = shlex::split(&script[script.rfind("&& eval '").unwrap_or(0)..]).unwrap_or_default();
     let command = words.iter().skip_while(|word| *word != "eval").nth(1);
     let command = command.context("the script runs no command")?;
-    let mut output = unix::reopen_stdout()?;
+    let output = unix::reopen_stdout()?;
     let size = output.metadata()?.len();
     if !(MIN_BYTES..=MAX_BYTES).contains(&size) || Class::of_command_line(command).passes_whole() {
         return Ok(());
     }
     sweep();
     unix::create_private_folder(&folder()?)?;
+    let mut output = BufReader::new(output.take(size));
     let mut copy = Builder::new().tempfile_in(folder()?)?;
-    io::copy(&mut output.by_ref().take(size), copy.as_file_mut())?;
+    let mut masker = Masker::new(|bytes: &[u8]| copy.write_all(bytes));
+    while let chunk @ [_, ..] = output.fill_buf()? {
+        let length = masker.push(chunk).map(|()| chunk.len())?;
+        output.consume(length);
+    }
+    masker.finish()?;
     let unique = copy.path().file_name().unwrap_or_default().display().to_string();
     copy.persist(folder()?.join(name(&env::var("CLAUDE_CODE_SESSION_ID")?, command) + &unique))?;
     Ok(())
@@ -54,7 +61,10 @@ pub fn claim(session: &str, call: &Call, result: &str) -> Option<Saved> {
     let name = name(session, call.arguments["command"].as_str()?);
     let is_named =
         |path: &PathBuf| path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name));
-    let find = || copies().filter(is_named).filter(|path| starts_in(path, result));
+    let mut masked = start_of(result, MIN_BYTES as usize).as_bytes().to_owned();
+    mask(&mut masked);
+    let masked = String::from_utf8_lossy(&masked);
+    let find = || copies().filter(is_named).filter(|path| starts_in(path, &masked));
     let is_cut = result.starts_with(dropped::FAILURE_START) && dropped::middle_characters(result).is_some();
     let is_late = is_cut && result.lines().nth(1).is_some_and(|line| line.starts_with(TIMED_OUT));
     let started = Instant::now();
@@ -75,6 +85,11 @@ pub fn sweep() {
     for path in copies().filter(|path| age(path).is_some_and(|age| age > MAX_AGE)) {
         let _ = fs::remove_file(path);
     }
+}
+
+/// Deletes all copies.
+pub fn clear() {
+    copies().for_each(|path| drop(fs::remove_file(path)));
 }
 
 fn folder() -> Result<PathBuf> {
