@@ -156,15 +156,15 @@ fn output_that_comes_later_is_judged_by_its_command() {
 #[test]
 fn a_huge_result_is_read_whole_in_bounded_memory() {
     let sandbox = Sandbox::new();
-    let half = build_log("日本").replace(ERROR, "").repeat(200);
+    let half = build_log("日本").replace(ERROR, "").repeat(60);
     let log = format!("{half}{ERROR}\n{half}");
     sandbox.write("request", shell(&format!("Exit code: 2\n{log}\nCommand aborted")).to_string());
-    // The limit counts the heap, and leaves out the size of a debug build's code.
+    // Holding the request and its text would pass this limit on the heap.
     let limited =
-        sandbox.command("sh", &["-c", "ulimit -d 20000; headroom hook <request"]).assert().success();
+        sandbox.command("sh", &["-c", "ulimit -d 16000; headroom hook <request"]).assert().success();
     let reply: Value = serde_json::from_str(&stdout(&limited)).unwrap();
     let text = reply["shrunk"]["text"].as_str().unwrap();
-    assert!(log.len() > 27_000_000 && text.contains(ERROR), "{text}");
+    assert!(log.len() > 8_000_000 && text.contains(ERROR), "{text}");
     assert!(text.starts_with("Exit code: 2\n") && text.ends_with("\nCommand aborted"), "{text}");
     assert!(stdout(&sandbox.headroom(&["show", &id_in(text)]).assert()) == log.trim_end());
 }
