@@ -162,7 +162,7 @@ fn an_outline_leads_to_the_right_lines() {
 fn a_gutter_does_not_hide_the_outline() {
     let source = fixture("source-python", "input.log");
     let input: String = source.lines().zip(1..).map(|(line, n)| format!("{n:6}\t{line}\n")).collect();
-    assert_holds(&shrunk(&input), &["\tclass OrderBook: [… "]);
+    assert_holds(&shrunk_with(&input, &max_tokens(3_000)), &["\tclass OrderBook: [… "]);
 }
 
 #[test]
@@ -260,4 +260,24 @@ fn no_hit_moves_above_the_title_of_its_search() {
     let output = shrunk(&(search("before") + &search("after")));
     let (before, after) = output.split_once("\nafter\n").unwrap();
     assert!(!before.contains("src/after") && after.matches("src/after").count() == 60, "{output}");
+}
+
+#[test]
+fn line_numbers_lose_their_padding_only_past_the_ceiling() {
+    let numbered = |classes, width: usize| -> String {
+        source(classes).lines().zip(1..).map(|(line, n)| format!("{n:width$}\t{line}\n")).collect()
+    };
+    assert_eq!(shrunk(&numbered(12, 6)), numbered(12, 6));
+    assert!(shrunk(&numbered(24, 6)).starts_with(&(numbered(24, 1) + "[headroom")));
+}
+
+#[test]
+fn paths_with_counts_are_a_listing() {
+    for (before, after) in [(":", ""), (" (", " matches)")] {
+        let input = lines(90, |n| format!("/srv/shop/src/billing/{}.rs{before}{n}{after}", word(n)));
+        assert_holds(
+            &shrunk(&input),
+            &[&format!("/billing/{{ba.rs{before}0{after}, ce.rs{before}1{after}, ")],
+        );
+    }
 }

@@ -37,6 +37,10 @@ pub(crate) fn stays_whole(format: Format, text: &[u8], limits: Budget, options: 
     const HISTORY_BYTES: usize = 6_000;
     match format {
         Format::Text if text.len() > HISTORY_BYTES && outline::History::of(text).is_some() => false,
+        // Past the ceiling, line numbers lose their padding.
+        Format::Code | Format::Text if text.starts_with(b"  ") && Sample::of(text).has_gutter() => {
+            Room::new(limits, options).budget.holds(text)
+        }
         Format::Code | Format::Text | Format::Table => Room::new(limits, options).whole.holds(text),
         Format::Diff => diff::room(limits, options).whole.holds(text),
         Format::Search => {

@@ -204,12 +204,12 @@ impl<T: Default> Rows<T> {
 
     #[inline(never)]
     fn hold(&mut self, slot: usize) {
-        let row = std::mem::take(&mut self.latest[slot]);
+        // The ring keeps its buffer. A copy of the right size leaves no holes in the heap.
+        let buffer = std::mem::take(&mut self.latest[slot].text);
+        let row = Row { text: buffer.clone(), ..std::mem::take(&mut self.latest[slot]) };
+        self.latest[slot].text = buffer;
         self.held_bytes += row.held_bytes();
         self.held.push(row);
-        if let Some(row) = self.held.last_mut().filter(|row| row.text.capacity() > 2 * row.text.len()) {
-            row.text.shrink_to_fit();
-        }
         if self.held_bytes > self.max_bytes {
             self.thin(self.max_bytes / 2);
         }

@@ -18,6 +18,8 @@ use crate::engine::signal::words::{mix_span, shape};
 const MAX_COLUMNS: usize = 96;
 /// A column with more values than this is free text or an id, where no value is rare.
 const MAX_VALUES: usize = 64;
+/// How many rows of one value count towards the mean of their column.
+const WEIGHED_ROWS: u32 = 256;
 const FIRST_ROWS: u64 = 3;
 /// This many rows of one kind outrank further rows of any kind.
 const ROWS_PER_KIND: u32 = 3;
@@ -167,7 +169,6 @@ impl Columns {
     pub(super) fn count(&mut self, column: usize, value: &[u8]) {
         let Some(column) = self.columns.get_mut(column) else { return };
         column.seen = column.seen.saturating_add(1);
-        let is_outlier = number(value).is_some_and(|number| column.numbers.add(number));
         let (trouble, seen) = if column.counting == Counting::Nothing {
             let trouble = if matches!(column.role, Role::Plain | Role::Name) {
                 Trouble::None
@@ -185,6 +186,10 @@ impl Columns {
                 None => (column.learn(value, hash, self.rows), 1),
             }
         };
+        // A common value is no outlier, and a column that began without numbers is not searched for them.
+        let may_stand_out = (seen <= WEIGHED_ROWS || column.counting == Counting::Nothing)
+            && (column.seen <= WEIGHED_ROWS || !column.numbers.is_empty());
+        let is_outlier = may_stand_out && number(value).is_some_and(|number| column.numbers.add(number));
         self.reading = Reading {
             trouble: self.reading.trouble.max(trouble),
             least_seen: self.reading.least_seen.min(if is_outlier { seen.min(ROWS_PER_KIND) } else { seen }),

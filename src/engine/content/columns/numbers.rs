@@ -54,6 +54,11 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0.0
+    }
+
     /// Returns whether `number` stands out so far.
     #[inline]
     pub(super) fn add(&mut self, number: f64) -> bool {

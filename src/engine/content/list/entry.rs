@@ -33,7 +33,7 @@ pub(super) fn form(line: &[u8]) -> Form {
         _ if line.ends_with(b":") || line.ends_with_str("：") => Form::Heading,
         [staged, changed, b' ', name, ..] if is_status(*staged, *changed) && *name != b' ' => path_at(3),
         [b'A' | b'M' | b'D', b'\t', ..] => path_at(2),
-        _ => long(line).or_else(|| branch(line)).unwrap_or(if is_bare_path(line) {
+        _ => long(line).or_else(|| branch(line)).unwrap_or(if is_bare_path(without_count(line)) {
             path_at(0)
         } else {
             Form::Other
@@ -44,6 +44,19 @@ pub(super) fn form(line: &[u8]) -> Form {
 fn is_status(staged: u8, changed: u8) -> bool {
     let is_code = |code| matches!(code, b' ' | b'M' | b'A' | b'D' | b'R' | b'C' | b'U' | b'T' | b'?' | b'!');
     is_code(staged) && is_code(changed) && (staged, changed) != (b' ', b' ')
+}
+
+/// `line` without the count after its path, as in `a.rs:3` or `a.rs (3 matches)`.
+#[inline]
+pub(super) fn without_count(line: &[u8]) -> &[u8] {
+    let path = match line.last() {
+        Some(b')') => line.rsplit_once_str(" (").filter(|(_, note)| note[0].is_ascii_digit()),
+        Some(b'0'..=b'9') => {
+            line.rsplit_once_str(":").filter(|(_, count)| count.iter().all(u8::is_ascii_digit))
+        }
+        _ => None,
+    };
+    path.map(|(path, _)| path).filter(|path| path.contains(&b'/')).unwrap_or(line)
 }
 
 fn is_bare_path(line: &[u8]) -> bool {

@@ -34,7 +34,7 @@ pub(crate) fn looks_like(sample: &Sample) -> bool {
     let mut entries = 0;
     let is_listed = sample.mostly(70, |line| match form(line) {
         Form::Path { start } => {
-            let path = &line[start..];
+            let path = entry::without_count(&line[start..]);
             let is_plain = !path.iter().any(|byte| b"=;,<{:".contains(byte))
                 && path.iter().filter(|&&byte| byte == b' ').count() < 4;
             let is_file = is_plain && (path.contains(&b'/') || has_extension(path)) && !path.ends_with(b")");

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::entry::Form;
+use super::entry::{Form, without_count};
 use crate::engine::Options;
 use crate::engine::content::by_line::write_row;
 use crate::engine::content::select::{Item, Several};
@@ -26,7 +26,7 @@ pub(super) fn shared_bytes(one: &[u8], other: &[u8]) -> usize {
 
 /// The length of the directory part of `path`. A closing slash belongs to the name.
 fn directory_bytes(path: &[u8]) -> usize {
-    path[..path.len().saturating_sub(1)].rfind_byte(b'/').map_or(0, |slash| slash + 1)
+    path[..without_count(path).len().saturating_sub(1)].rfind_byte(b'/').map_or(0, |slash| slash + 1)
 }
 
 /// The form and text of an entry that braces and commas cannot be confused with.

@@ -75,7 +75,17 @@ impl Outline {
     }
 
     fn write(&self, items: &[Item<Place>], line_bytes: usize, options: &Options) -> Page {
-        let page = write::page(items, line_bytes, options);
+        let mut page = write::page(items, line_bytes, options);
+        if self.has_gutter {
+            let unpadded = |line| {
+                if after_gutter(line).is_some() {
+                    <[u8]>::trim_start_with(line, |letter| letter == ' ')
+                } else {
+                    line
+                }
+            };
+            page.text = bstr::concat(page.text.lines_with_terminator().map(unpadded));
+        }
         self.history.map(|history| history.shortened(&page)).unwrap_or(page)
     }
 }

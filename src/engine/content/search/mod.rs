@@ -7,7 +7,7 @@ mod write;
 
 use self::hit::Hit;
 use super::by_line::{Shape, Verdict};
-use super::line::has_extension;
+use super::line::{has_extension, starts_with_any};
 use super::room::Room;
 use super::rows::{Mark, Priority, Rank, Row, Rows};
 use super::sample::Sample;
@@ -16,6 +16,7 @@ use super::{fields, sought};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
 use crate::engine::signal::layout::{is_stamped, leading_digits};
+use crate::engine::signal::wording;
 
 /// Where the lines of a search name their file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,7 @@ enum Layout {
 impl Layout {
     fn of(sample: &Sample) -> Option<Self> {
         let is_found = |hit: Hit| !is_diagnostic(&hit);
+        let is_note = |line: &[u8]| line == b"--" || starts_with_any(line, wording::SEARCH_NOTES);
         let is_headed = |line: &[u8]| match hit::without_path(line) {
             Some(hit) => {
                 is_found(hit)
@@ -42,7 +44,7 @@ impl Layout {
         };
         if is_labelled(sample) {
             Some(Self::Headed)
-        } else if sample.mostly(80, |line| line == b"--" || hit::numbered(line, true).is_some_and(is_found)) {
+        } else if sample.mostly(80, |line| is_note(line) || hit::numbered(line, true).is_some_and(is_found)) {
             has_hits(40, |line| hit::numbered(line, true)).then_some(Self::Numbered)
         } else if sample.mostly(90, is_headed) {
             // A process id at the start of each line of a log stays the same, where line numbers move on.
@@ -56,7 +58,10 @@ impl Layout {
                 .then_some(Self::Headed)
         } else {
             let is_hit = |line: &[u8]| {
-                hit::numbered(line, false).is_none() && hit::unnumbered(line).is_some_and(is_found)
+                // Counts make a listing.
+                let is_text = |hit: Hit| leading_digits(hit.text) < hit.text.len().max(1) && is_found(hit);
+                is_note(line)
+                    || (hit::numbered(line, false).is_none() && hit::unnumbered(line).is_some_and(is_text))
             };
             // Monorepo tools and Bazel start their lines with `name/of/a/target:`.
             let names_file = |line: &[u8]| hit::unnumbered(line).is_some_and(|hit| has_extension(hit.path));

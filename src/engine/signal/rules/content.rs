@@ -22,6 +22,9 @@ pub(crate) const DIAGNOSTIC_FRAMES: &[&str] = &["╷", "╵"];
 pub(crate) const TRANSFER_OPENINGS: &[&str] = &["  % Total ", "*   Trying ", "* Host "];
 pub(crate) const TRANSFER_NOTE: &str = " bytes data]";
 
+/// What search tools say among their hits.
+pub(crate) const SEARCH_NOTES: &[&str] = &["grep: ", "rg: ", "Binary file ", "Found "];
+
 /// Words that start a declaration in a common language.
 #[rustfmt::skip]
 #[inline]
