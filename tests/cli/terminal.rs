@@ -20,6 +20,27 @@ fn markers_are_dimmed_only_on_a_terminal_that_wants_it() {
 }
 
 #[test]
+fn kept_lines_keep_their_colours_only_on_a_terminal_that_wants_them() {
+    let sandbox = Sandbox::new();
+    let red = format!("\x1b[31m{ERROR}\x1b[0m");
+    sandbox
+        .write("log", build_log("a").replace("Compiling", "\x1b[32mCompiling\x1b[0m").replace(ERROR, &red));
+    let output = |script: &str| sandbox.start_in_terminal("sh", script).finish().1;
+    for script in [
+        "cat log | headroom -q",
+        "headroom run -q cat log",
+        "headroom -q --strip-progress --dedupe log",
+        "headroom -q --follow log",
+    ] {
+        let coloured = output(script);
+        assert!(coloured.contains(&format!("\x1b[0;31m{ERROR}\x1b[0m\r\n")), "{script}: {coloured:?}");
+        let plain = output(&format!("{script} | cat"));
+        assert_eq!(regex::Regex::new("\x1b[^m]*m").unwrap().replace_all(&coloured, ""), plain, "{script}");
+        assert_eq!(output(&format!("export NO_COLOR=1; {script}")), plain, "{script}");
+    }
+}
+
+#[test]
 fn a_terminal_is_told_the_time_and_that_nothing_changed() {
     let output = on_terminal("printf text | headroom");
     assert!(

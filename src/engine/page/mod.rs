@@ -9,7 +9,7 @@ pub(crate) use self::budget::{Budget, count_lines};
 pub use self::marker::is_marker;
 pub(crate) use self::marker::{LAST_MARKER_START, Marker, Omission, Omitted, is_last_marker};
 use super::Patterns;
-use super::terminal::Styles;
+use super::terminal::{Line, Styles};
 use super::text::lines::Origin;
 
 /// Whole lines of output, and whether anything was left out of them.
@@ -40,6 +40,13 @@ impl Page {
         self.text.push(b'\n');
     }
 
+    /// Adds a line with its colours.
+    #[inline]
+    pub(crate) fn styled_line(&mut self, line: Line) {
+        self.styles.copy(self.text.len(), line.styles, 0..line.text.len());
+        self.line(line.text);
+    }
+
     /// Adds a line, shortened if it is much longer than `target_bytes`.
     pub(crate) fn clipped_line(&mut self, text: &[u8], target_bytes: usize, origin: Origin, keep: &Patterns) {
         self.omitted.add(clip::clip(text, target_bytes, origin, keep, &mut self.text));
@@ -59,6 +66,14 @@ impl Page {
             *newline = b' ';
         }
         self.mark(marker);
+    }
+
+    /// Empties the page, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.styles.clear();
+        self.reasons.clear();
+        self.omitted = Omitted::default();
     }
 
     pub(crate) fn append(&mut self, other: &Self) {

@@ -86,12 +86,16 @@ impl Follow {
         {
             self.state.mark_gap(page);
             page.omitted.add(omission);
+            let start = page.text.len();
             page.clipped_line(
                 line.text,
                 if omission.is_some() { usize::MAX } else { LINE_BYTES },
                 origin,
                 &options.keep,
             );
+            if page.text[start..].starts_with(line.text) {
+                page.styles.copy(start, line.styles, 0..line.text.len());
+            }
         } else {
             self.state.gap = Some((self.state.gap.map_or(origin.line, |(first, _)| first), origin.line));
         }

@@ -8,7 +8,7 @@ use self::follow::Follow;
 use self::progress::Progress;
 use self::repeats::Repeats;
 use super::Options;
-use super::page::{Marker, Omitted, Page};
+use super::page::{Marker, Page};
 use super::stall::Backoff;
 use super::terminal::{Line, Screen};
 use super::text::lines::{Lines, Position};
@@ -55,7 +55,9 @@ impl<'o> Stream<'o> {
 
     fn with_stages(options: &'o Options, strips: bool, dedupes: bool, whole: Option<&[u8]>) -> Self {
         let source = if strips || options.follow {
-            Source::Replayed(Box::new(Screen::new(whole.unwrap_or_default(), Position::START)))
+            Source::Replayed(Box::new(
+                Screen::new(whole.unwrap_or_default(), Position::START).keeping_colours(options.colours),
+            ))
         } else {
             Source::Raw(Lines::starting_at(Position::START))
         };
@@ -94,8 +96,7 @@ impl<'o> Stream<'o> {
     /// Hands what is ready to `print`.
     pub(crate) fn drain(&mut self, print: impl FnOnce(&Page)) {
         print(&self.folds.page);
-        self.folds.page.text.clear();
-        self.folds.page.omitted = Omitted::default();
+        self.folds.page.clear();
     }
 
     pub(crate) fn pause(&mut self) {
@@ -179,7 +180,7 @@ impl Folds<'_> {
             self.mid_line = !line.ends;
         } else if self.options.keep.matches(line.text) {
             self.flush();
-            self.page.line(line.text);
+            self.page.styled_line(line);
         } else {
             self.flush_dropped();
             self.fold(line);
@@ -199,7 +200,7 @@ impl Folds<'_> {
         }
         match &mut self.repeats {
             Some(repeats) => repeats.take(line, &mut self.page),
-            None => self.page.line(line.text),
+            None => self.page.styled_line(line),
         }
     }
 

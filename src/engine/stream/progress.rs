@@ -18,7 +18,7 @@ pub(super) struct Progress {
     first: u64,
     last: u64,
     /// The run's text, while it is too short to fold.
-    held: Vec<u8>,
+    held: Page,
     latest: Vec<u8>,
     is_folded: bool,
 }
@@ -35,9 +35,8 @@ impl Progress {
         }
         (self.lines, self.last) = (self.lines + 1, line.origin.line);
         if !self.is_folded {
-            self.held.extend_from_slice(line.text);
-            self.held.push(b'\n');
-            self.is_folded = self.lines >= MIN_LINES && self.held.len() > MAX_HELD_BYTES;
+            self.held.styled_line(line);
+            self.is_folded = self.lines >= MIN_LINES && self.held.text.len() > MAX_HELD_BYTES;
         }
         self.latest.clear();
         self.latest.extend_from_slice(clip::prefix(line.text.trim_ascii(), EXAMPLE_BYTES));
@@ -54,7 +53,7 @@ impl Progress {
                 self.latest.as_bstr()
             )));
         } else if self.lines > 0 {
-            page.text.extend_from_slice(&self.held);
+            page.append(&self.held);
         }
         self.held.clear();
         (self.lines, self.is_folded) = (0, false);

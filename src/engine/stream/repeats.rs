@@ -28,7 +28,7 @@ pub(super) struct Repeats {
     last_seen: Vec<u16>,
     position: usize,
     run: Option<Run>,
-    held: Vec<u8>,
+    held: Page,
 }
 
 struct Run {
@@ -48,7 +48,7 @@ impl Repeats {
             last_seen: vec![0; WINDOW_LINES * 2],
             position: 0,
             run: None,
-            held: Vec::new(),
+            held: Page::default(),
         }
     }
 
@@ -77,7 +77,7 @@ impl Repeats {
         }
         match source {
             Some((distance, copied)) => self.extend(line, distance, copied.line),
-            None => page.line(line.text),
+            None => page.styled_line(line),
         }
         self.last_seen[slot] = self.position as u16;
         self.remember(seen);
@@ -108,11 +108,10 @@ impl Repeats {
             run.copied_last = copied;
         }
         if !run.is_folded {
-            self.held.extend_from_slice(line.text);
-            self.held.push(b'\n');
+            self.held.styled_line(line);
             let repeats = run.lines >= distance
-                && (self.held.len() > MIN_REPEAT_BYTES || run.lines >= MIN_REPEAT_LINES * distance);
-            run.is_folded = repeats || (run.lines >= MIN_COPY_LINES && self.held.len() > MIN_COPY_BYTES);
+                && (self.held.text.len() > MIN_REPEAT_BYTES || run.lines >= MIN_REPEAT_LINES * distance);
+            run.is_folded = repeats || (run.lines >= MIN_COPY_LINES && self.held.text.len() > MIN_COPY_BYTES);
         }
     }
 
@@ -130,7 +129,7 @@ impl Repeats {
         if run.is_folded {
             run.mark(page);
         } else {
-            page.text.extend_from_slice(&self.held);
+            page.append(&self.held);
         }
         self.held.clear();
     }
