@@ -120,7 +120,7 @@ pub struct Options {
     pub ranker: Ranker,
     /// Shorter input comes out byte for byte, unless that would break a hard limit.
     pub threshold_bytes: usize,
-    /// The lines of a log that stay keep their colours, for a terminal. The same lines stay either way.
+    /// The lines that stay keep their colours, for a terminal. The same lines stay either way.
     pub colours: bool,
 }
 

@@ -41,6 +41,21 @@ fn kept_lines_keep_their_colours_only_on_a_terminal_that_wants_them() {
 }
 
 #[test]
+fn a_diff_that_is_shrunk_keeps_its_colours() {
+    let sandbox = Sandbox::new();
+    let hunk = |n| {
+        format!(
+            "@@ -{n}0,1 +{n}0,1 @@\n\x1b[31m-    old({n});\x1b[m\n\x1b[32m+\x1b[m\x1b[32m    new({n});\x1b[m\n"
+        )
+    };
+    let hunks: String = (1..900).map(hunk).collect();
+    sandbox.write("diff", format!("diff --git a/a.rs b/a.rs\n--- a/a.rs\n+++ b/a.rs\n{hunks}"));
+    let output = sandbox.start_in_terminal("sh", "headroom diff").finish().1;
+    assert!(output.contains("headroom show") && output.contains("\x1b[0;31m-    old("), "{output:?}");
+    assert_eq!(output.matches("\x1b[0;32m+    new(").count(), output.matches("new(").count());
+}
+
+#[test]
 fn a_terminal_is_told_the_time_and_that_nothing_changed() {
     let output = on_terminal("printf text | headroom");
     assert!(

@@ -8,6 +8,7 @@
 mod edges;
 mod numbered;
 mod recognise;
+mod repaint;
 mod runs;
 mod share;
 mod split;

@@ -1,10 +1,12 @@
 //! Opens the reader for each section, and divides one page among them.
 
 use super::Section;
+use super::repaint::Repainted;
 use crate::engine::content::{self, room::Room};
 use crate::engine::log::LogReader;
 use crate::engine::page::{Budget, Marker, Page, count_lines};
 use crate::engine::reader::Reader;
+use crate::engine::terminal::escape::ESCAPE;
 use crate::engine::{Format, Options};
 
 /// The kind of the largest of `sections`.
@@ -33,6 +35,9 @@ impl<'o> Reading<'o> {
                     self.options,
                 );
                 Box::new(reader.after_printing(self.printed_lines.max(start.line - 1)))
+            }
+            _ if self.options.colours && text.contains(&ESCAPE) => {
+                Box::new(Repainted::new(content::open(format, text, start, self.options)))
             }
             _ => content::open(format, text, start, self.options),
         };
