@@ -66,3 +66,14 @@ fn a_focus_never_displaces_an_error() {
         &["3001,north,failed", "9,moon"],
     );
 }
+
+#[test]
+fn a_match_in_a_huge_listing_stands_under_its_own_directory() {
+    let name = |n, file| if (n, file) == (20_123, 2) { "walrus".to_owned() } else { word(n * 4 + file) };
+    let input = lines(24_000, |n| format!("./a/{}:\n{}", word(n), lines(4, |file| name(n, file) + ".txt")));
+    assert_raises(&input, "walrus", "walrus.txt");
+    let output = focused(&input, "walrus");
+    let heading =
+        output.lines().take_while(|line| *line != "walrus.txt").filter(|line| line.ends_with(':')).last();
+    assert_eq!(heading, Some("./a/dibacedifo:"));
+}

@@ -1,6 +1,6 @@
 //! What holds for any input: however it is chunked, damaged, limited or misnamed.
 
-use headroom::{Filter, Format, Recall};
+use headroom::{Filter, Focus, Format, Recall};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -93,6 +93,22 @@ proptest! {
         let options = Options { format, max_lines: Some(lines), max_tokens: Some(tokens), ..Options::default() };
         let out = shrink(&input, &options).0;
         prop_assert!(out.split_inclusive(|&byte| byte == b'\n').count() <= lines && estimate_tokens(&out) <= tokens);
+    }
+
+    #[test]
+    fn a_mix_keeps_the_limits_and_names_only_ranges_that_exist(
+        parts in prop::collection::vec(damaged(), 2..4),
+        max_lines in prop::option::of(1..200_usize),
+        focus in "(order|src|error|total){0,1}",
+    ) {
+        let input = parts.join(&b"\n==> next.txt <==\n"[..]);
+        let out = shrink(&input, &Options { max_lines, focus: Focus::new(&focus), ..Options::default() }).0;
+        let count = |text: &[u8]| text.split_inclusive(|&byte| byte == b'\n').count();
+        prop_assert!(count(&out) <= max_lines.unwrap_or(usize::MAX));
+        for (first, last, is_bytes) in ranges(&String::from_utf8_lossy(&out)) {
+            let end = if is_bytes { input.len() } else { count(&input) };
+prop_assert!(first <= last && last <= end);
+        }
     }
 
     #[test]

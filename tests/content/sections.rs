@@ -77,10 +77,15 @@ fn files_in_a_loop_share_the_page_under_their_own_names() {
         ("south.csv", failed),
         ("tasks.py", source(60).replace("Job", "Task")),
     ];
-    let input: String = files.iter().map(|(name, text)| format!("==> {name} <==\n{text}")).collect();
-    for options in [Options::default(), max_lines(80), max_tokens(1_500)] {
+    for (options, opening, closing) in [
+        (Options::default(), "==> ", " <=="),
+        (max_lines(80), "--- ", ""),
+        (max_tokens(1_500), "=== ", " ==="),
+    ] {
+        let input: String =
+            files.iter().map(|(name, text)| format!("{opening}{name}{closing}\n{text}")).collect();
         let output = shrunk_with(&input, &options);
-        let shown: Vec<&str> = output.split("==> ").skip(1).collect();
+        let shown: Vec<&str> = output.split(opening).skip(1).collect();
         assert!(shown.len() == 4 && tokens(&output) < 9_100, "{output}");
         for (shown, wanted) in shown.iter().zip(["class Job", "parcel,depot", "4321,failed", "class Task"]) {
             assert_holds(shown, &[wanted]);

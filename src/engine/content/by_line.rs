@@ -40,8 +40,10 @@ pub(super) trait Shape {
     /// Judges the line that follows `rows`.
     fn read(&mut self, line: &[u8], rows: &mut Rows<Self::Detail>) -> Verdict<Self::Detail>;
 
-    /// Holds on to the rows that the line just read cannot be shown without.
-    fn pin_headings(&mut self, _rows: &mut Rows<Self::Detail>) {}
+    /// Holds on to the rows that the line just read cannot be shown without. Says whether they are still there.
+    fn pin_headings(&mut self, _rows: &mut Rows<Self::Detail>) -> bool {
+        true
+    }
 
     /// The least priority of a row that is `from_end` rows before the last.
     fn tail(from_end: u64) -> Option<Priority> {
@@ -119,12 +121,12 @@ impl<S: Shape> Intake<'_, S> {
         if self.strays.forwards(piece) {
             return;
         }
-        let start = *self.line_start.get_or_insert(piece.start);
-        let Some((line, cut)) = self.overlong.join(piece.into(), &self.options.keep) else { return };
-        self.cut = self.cut.or(cut);
-        let end = piece.start.advanced(piece.text.len());
-        self.line_start = None;
-        let mut text = line.text;
+        let (mut start, end, mut text) = (piece.start, piece.start.advanced(piece.text.len()), piece.text);
+        if !piece.ends_line || text.len() > MAX_LINE_BYTES || self.line_start.is_some() {
+            start = *self.line_start.get_or_insert(piece.start);
+            let Some((line, cut)) = self.overlong.join(piece.into(), &self.options.keep) else { return };
+            (text, self.cut, self.line_start) = (line.text, self.cut.or(cut), None);
+        }
         if self.has_escapes && text.contains(&ESCAPE) {
             self.plain.clear();
             strip_colour(text, &mut self.plain);
@@ -149,7 +151,7 @@ impl<S: Shape> Intake<'_, S> {
         mark.is_pinned |= self.rows_to_pin > 0;
         self.rows_to_pin = self.rows_to_pin.saturating_sub(1);
         if mark.is_pinned || mark.priority.0 <= Rank::Error {
-            self.shape.pin_headings(&mut self.rows);
+            mark.is_pinned &= self.shape.pin_headings(&mut self.rows);
         }
         self.rows.add(if S::KEEPS_RETURNS { text } else { bare }, Span { start, end }, mark);
     }

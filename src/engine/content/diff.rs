@@ -96,6 +96,7 @@ pub(super) struct Detail {
 #[derive(Default)]
 pub(super) struct Diff {
     files: u64,
+    hunk_row: Option<u64>,
     file: File,
 }
 
@@ -175,11 +176,12 @@ impl File {
 impl Shape for Diff {
     type Detail = Detail;
     const STRATEGY: &'static str = "diff";
+    const TAIL_ROWS: usize = 64;
     const KEEPS_RETURNS: bool = true;
     const ROWS_PER_MATCH: usize = 8;
 
     #[inline]
-    fn read(&mut self, line: &[u8], _: &mut Rows<Detail>) -> Verdict<Detail> {
+    fn read(&mut self, line: &[u8], rows: &mut Rows<Detail>) -> Verdict<Detail> {
         let file = &mut self.file;
         let (priority, counts, part) = match (file.left != [0; 2]).then(|| file.hunk_line(line)).flatten() {
             Some((priority, counts)) => (priority, counts, Part::Line),
@@ -198,12 +200,19 @@ impl Shape for Diff {
                 (priority, [false; 2], part)
             }
         };
+        if part != Part::Line {
+            self.hunk_row = Some(rows.count);
+        }
         self.files += u64::from(part == Part::File);
         Verdict::Row(Mark::new(
             priority,
             counts,
             Detail { part, is_generated: file.is_generated, files: self.files },
         ))
+    }
+
+    fn pin_headings(&mut self, rows: &mut Rows<Detail>) -> bool {
+        self.hunk_row.is_none_or(|index| rows.pin(index))
     }
 
     fn tail(_: u64) -> Option<Priority> {

@@ -67,11 +67,11 @@ pub(crate) fn is_history(line: &[u8]) -> bool {
 /// Whether `line` names the file that follows, as `head`, `tail` and shell loops do: `==> a.txt <==`.
 #[inline]
 pub(crate) fn is_file_banner(line: &[u8]) -> bool {
-    const MAX_WORDS: usize = 3;
-    if !matches!(line.trim_ascii_end(), [b'=', b'=', .., b'=', b'='] | [b'-', b'-', .., b'-', b'-']) {
+    if !matches!(line, [b'=', b'=', ..] | [b'-', b'-', b'-', ..]) {
         return false;
     }
+    let is_closed = matches!(line.trim_ascii_end(), [.., b'=' | b'-']);
     let title = line.trim_with(|letter| "=-<>: \r".contains(letter));
     let name = title.rsplit_str(" ").next().unwrap_or_default();
-    title.fields().count() <= MAX_WORDS && has_extension(name) && !name.contains(&b':')
+    title.fields().count() <= if is_closed { 3 } else { 1 } && has_extension(name) && !name.contains(&b':')
 }

@@ -245,12 +245,21 @@ impl<T: Default> Rows<T> {
         self.held.get_mut(at)
     }
 
+    /// Pins row number `index`, and says whether it is still held.
+    pub(super) fn pin(&mut self, index: u64) -> bool {
+        index == self.count || self.get_mut(index).map(|row| row.mark.is_pinned = true).is_some()
+    }
+
     /// Ends the rows. The last ones rise to what `tail` gives for their distance from the end.
     pub(super) fn close(&mut self, tail: impl Fn(u64) -> Option<Priority>) {
         self.latest.sort_by_key(|row| row.index);
         for mut row in std::mem::take(&mut self.latest) {
             if let Some(priority) = tail(self.count - 1 - row.index) {
                 row.mark.priority.raise(priority);
+            }
+            // One that would have been forgotten may have lost its heading.
+            if row.mark.claim_to_memory() >= self.floor {
+                continue;
             }
             self.held_bytes += row.held_bytes();
             self.held.push(row);
@@ -288,7 +297,7 @@ mod tests {
             rows.add(b"row", Span::default(), Mark::new(Priority::nth(rank, index), [true, false], ()));
             assert!(rows.held_bytes <= 8 * 1024);
         }
-        rows.close(|_| None);
+        rows.close(|_| Some(Priority(Rank::Edge, 0)));
         let indices: Vec<u64> = rows.held.iter().map(|row| row.index).collect();
         assert!(indices.starts_with(&[0, 1]) && indices.ends_with(&[7_000, 9_998, 9_999]), "{indices:?}");
         assert!(!rows.is_whole() && rows.counted == [10_000, 0]);

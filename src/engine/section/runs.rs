@@ -17,6 +17,7 @@ use crate::engine::content::{diff, list, search};
 
 /// A shorter run is not worth a section.
 pub(super) const MIN_LINES: usize = 8;
+const MAX_RUNS: usize = 64;
 
 pub(super) enum Run {
     /// One line that names the file below it.
@@ -82,14 +83,19 @@ impl Form {
 }
 
 /// The runs of `text`, in order. `whole` is what it looks like as a whole.
+///
+/// A text with more than `MAX_RUNS` has them as its own parts, and so gives none.
 pub(super) fn find(text: &Numbered, whole: Format) -> Vec<(Range<usize>, Run)> {
     let mut runs = Vec::new();
     // The end of the last run, and the lines before which no diff or JSON can start.
     let (mut at, mut floor, mut tried) = (0, 0, 0);
     while at < text.len() {
+        if runs.len() > MAX_RUNS {
+            return Vec::new();
+        }
         let may_announce =
             matches!(text.bytes(at..at + 1), [b'{' | b'[' | b'd' | b'c' | b'-' | b'=' | b'>' | ESCAPE, ..]);
-        if may_announce && is_file_banner(&text.line(at)) {
+        if may_announce && is_banner(text, at) {
             runs.push((at..at + 1, Run::Banner));
             (at, floor) = (at + 1, at + 1);
             continue;
@@ -124,6 +130,14 @@ pub(super) fn find(text: &Numbered, whole: Format) -> Vec<(Range<usize>, Run)> {
     runs
 }
 
+fn names_two_files(text: &Numbered, at: usize) -> bool {
+    text.line(at).starts_with(b"--- ") && at + 1 < text.len() && text.line(at + 1).starts_with(b"+++ ")
+}
+
+fn is_banner(text: &Numbered, at: usize) -> bool {
+    is_file_banner(&text.line(at)) && !names_two_files(text, at)
+}
+
 /// The lines around `at` that share its form, and whether they are numbered.
 fn alike(text: &Numbered, floor: usize, at: usize) -> Option<(Range<usize>, bool)> {
     const MAX_OTHERS_IN_A_ROW: usize = 4;
@@ -149,13 +163,14 @@ fn alike(text: &Numbered, floor: usize, at: usize) -> Option<(Range<usize>, bool
 /// The end of the diff or the history that starts at `at`.
 fn changes(text: &Numbered, at: usize, tried: &mut usize) -> Option<usize> {
     let first = text.line(at);
-    let names_two_files =
-        || first.starts_with(b"--- ") && at + 1 < text.len() && text.line(at + 1).starts_with(b"+++ ");
-    if !(first.starts_with(b"diff -") || is_history(&first) || names_two_files()) {
+    if !(first.starts_with(b"diff -") || is_history(&first) || names_two_files(text, at)) {
         return None;
     }
-    let is_foreign = |line: &[u8]| !line.is_empty() && (!diff::belongs(line) || is_file_banner(line));
-    *tried = (at + 1..text.len()).find(|&number| is_foreign(&text.line(number))).unwrap_or(text.len());
+    let is_foreign = |&number: &usize| {
+        let line = text.line(number);
+        !line.is_empty() && (!diff::belongs(&line) || (line[0] == b'=' && is_file_banner(&line)))
+    };
+    *tried = (at + 1..text.len()).find(is_foreign).unwrap_or(text.len());
     (*tried - at >= MIN_LINES).then_some(*tried)
 }
 

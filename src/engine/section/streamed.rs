@@ -84,7 +84,8 @@ impl<'o> Streamed<'o> {
         };
         let text = &tail[skipped.unwrap_or(tail.len())..];
         let start = Position { line: lines + 1 - count_lines(text) as u64, byte: bytes - text.len() as u64 };
-        let mut later = split(text, start, recognise(text, true));
+        let mut later =
+            split(text, start, if is_at_line_start { recognise(text, true) } else { Format::Log });
         let last_log = later.iter().rposition(|section| section.format == Format::Log);
         // Content is only a section if its start is here.
         later.drain(

@@ -59,6 +59,18 @@ pub(super) struct List {
     /// Entries since the directory, the heading or the status last changed.
     siblings: u64,
     follows_heading: bool,
+    /// The rows that the current one stands under, by depth.
+    heading_rows: Vec<u64>,
+}
+
+/// How deeply a line stands under others.
+fn nesting(form: Form) -> Option<usize> {
+    match form {
+        Form::Heading => Some(0),
+        Form::Branch { depth, .. } => Some(depth),
+        Form::Path { .. } | Form::Long { .. } => Some(usize::MAX),
+        Form::Other => None,
+    }
 }
 
 fn depth(path: &[u8]) -> u64 {
@@ -82,11 +94,17 @@ impl List {
 impl Shape for List {
     type Detail = Form;
     const STRATEGY: &'static str = "listing";
+    const TAIL_ROWS: usize = 64;
 
     #[inline]
-    fn read(&mut self, line: &[u8], _: &mut Rows<Form>) -> Verdict<Form> {
+    fn read(&mut self, line: &[u8], rows: &mut Rows<Form>) -> Verdict<Form> {
+        const MAX_DEPTH: usize = 256;
         const SIBLINGS_PER_LEVEL: u64 = 12;
         let form = form(line);
+        if let Some(depth) = nesting(form).filter(|&depth| depth < MAX_DEPTH) {
+            self.heading_rows.resize(depth, 0);
+            self.heading_rows.push(rows.count);
+        }
         let follows_heading = std::mem::replace(&mut self.follows_heading, form == Form::Heading);
         let depth = match form {
             Form::Other if line.trim_ascii().is_empty() => return Verdict::Layout,
@@ -112,6 +130,10 @@ impl Shape for List {
         Verdict::Row(Mark::new(Priority::nth(Rank::Main, level), [form != Form::Other, false], form))
     }
 
+    fn pin_headings(&mut self, rows: &mut Rows<Form>) -> bool {
+        self.heading_rows.iter().all(|&index| rows.pin(index))
+    }
+
     /// A last entry would stand under another's heading. A closing count is a stray, and stays anyway.
     fn tail(_: u64) -> Option<Priority> {
         None
@@ -126,12 +148,7 @@ impl Shape for List {
                 matches!(row.mark.detail, Form::Long { .. } | Form::Path { start: 1.. }).then_some(&row.text)
             });
             sought::raise_rows(&mut rows.held, &options.focus);
-            rows.raise_headings(|row| match row.mark.detail {
-                Form::Heading => Some(0),
-                Form::Branch { depth, .. } => Some(depth),
-                Form::Path { .. } | Form::Long { .. } => Some(usize::MAX),
-                Form::Other => None,
-            });
+            rows.raise_headings(|row| nesting(row.mark.detail));
             Selection::of(rows, limits).best_page(room.budget, room.budget, write)
         })
     }

@@ -103,8 +103,10 @@ impl Shape for Outline {
         Verdict::Row(self.mark(line, rows))
     }
 
-    fn pin_headings(&mut self, rows: &mut Rows<Place>) {
+    fn pin_headings(&mut self, rows: &mut Rows<Place>) -> bool {
+        // A row whose heading is gone is found out at the end.
         self.nesting.pin(rows);
+        true
     }
 
     fn tail(from_end: u64) -> Option<Priority> {
