@@ -30,9 +30,10 @@ impl Plan {
     /// `None` if the result stays as it is. `is_repeat` says that a recent call has read the same files.
     pub fn of(tool: &Tool, is_repeat: bool, frame: &Frame, body: Body, settings: &Settings) -> Option<Self> {
         let (Body::Shown(sample) | Body::Saved(sample)) = body;
+        let mut settings = settings.clone();
         let is_file = (tool.role == Role::Read || !tool.files.is_empty()) && frame.format().is_none();
         let format = match (tool.role, body) {
-            _ if is_file => Some(file_format(sample, &settings.options)),
+            _ if is_file => Some(file_format(sample, &mut settings.options)),
             // The count that says what a saved search holds is within the file.
             (Role::Search, Body::Saved(_)) if sample.starts_with(b"Found ") => None,
             (Role::Search, _) => frame.format().or(Some(Format::Search)),
@@ -49,7 +50,6 @@ impl Plan {
         if is_needed_whole || (is_file && is_repeat && repeat_is_whole) {
             return None;
         }
-        let mut settings = settings.clone();
         settings.options.format = format;
         let has_hint = is_file && make_room_for_hint(&mut settings.options);
         Some(Self { settings, hint: has_hint.then(|| hint(tool, repeat_is_whole)) })
@@ -57,11 +57,13 @@ impl Plan {
 }
 
 /// A file may be read in order to edit it, so its lines are never put in another form, and one that fits
-/// stays whole whatever it looks like.
-fn file_format(sample: &[u8], options: &Options) -> Format {
+/// stays whole whatever it looks like. For a longer one this lowers the ceiling.
+fn file_format(sample: &[u8], options: &mut Options) -> Format {
     if options.max_lines.is_none() && estimate_tokens(sample) <= options.content_tokens {
         return Format::Code;
     }
+    // A focus picks the bodies, so a smaller page holds what is used next.
+    options.content_tokens -= options.content_tokens / 6;
     match recognise(sample, false) {
         format @ (Format::Log | Format::Text) => format,
         _ => Format::Code,

@@ -12,7 +12,9 @@ use crate::app::agent::conversation::{Middle, Output};
 /// Far above what any host lets a tool return.
 const MAX_MB: u64 = 64;
 /// A string is read in pieces of about this size. Its first and its last two stay in memory.
-const PIECE_BYTES: usize = 256 * 1024;
+const PIECE_BYTES: usize = 64 * 1024;
+/// A shorter request is held as it is.
+const LONG_BYTES: usize = 768 * 1024;
 
 pub struct Input {
     pub json: Vec<u8>,
@@ -23,8 +25,8 @@ pub struct Input {
 impl Input {
     pub fn read(source: impl Read) -> Result<Self> {
         let mut source = source.take(MAX_MB * 1_000_000 + 1);
-        let mut input = Self { json: Vec::with_capacity(PIECE_BYTES / 2), middles: Vec::new() };
-        if source.by_ref().take(3 * PIECE_BYTES as u64).read_to_end(&mut input.json)? == 3 * PIECE_BYTES {
+        let mut input = Self { json: Vec::with_capacity(2 * PIECE_BYTES), middles: Vec::new() };
+        if source.by_ref().take(LONG_BYTES as u64).read_to_end(&mut input.json)? == LONG_BYTES {
             let start = std::mem::take(&mut input.json);
             let copied = input.copy(&mut BufReader::new(start.chain(&mut source)).bytes());
             ensure!(source.limit() > 0, "the result is larger than {MAX_MB} MB");
