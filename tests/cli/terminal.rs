@@ -25,6 +25,7 @@ fn kept_lines_keep_their_colours_only_on_a_terminal_that_wants_them() {
     let red = format!("\x1b[31m{ERROR}\x1b[0m");
     sandbox
         .write("log", build_log("a").replace("Compiling", "\x1b[32mCompiling\x1b[0m").replace(ERROR, &red));
+    let colour = regex::Regex::new("\x1b[^m]*m").unwrap();
     let output = |script: &str| sandbox.start_in_terminal("sh", script).finish().1;
     for script in [
         "cat log | headroom -q",
@@ -35,7 +36,7 @@ fn kept_lines_keep_their_colours_only_on_a_terminal_that_wants_them() {
         let coloured = output(script);
         assert!(coloured.contains(&format!("\x1b[0;31m{ERROR}\x1b[0m\r\n")), "{script}: {coloured:?}");
         let plain = output(&format!("{script} | cat"));
-        assert_eq!(regex::Regex::new("\x1b[^m]*m").unwrap().replace_all(&coloured, ""), plain, "{script}");
+        assert_eq!(colour.replace_all(&coloured, ""), plain, "{script}");
         assert_eq!(output(&format!("export NO_COLOR=1; {script}")), plain, "{script}");
     }
 }
