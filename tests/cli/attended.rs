@@ -86,6 +86,25 @@ fn a_password_is_neither_shown_nor_lost() {
 }
 
 #[test]
+fn held_lines_go_above_a_password_prompt() {
+    let sandbox = with_tool("echo connecting; stty -echo; printf Password: >/dev/tty; read word; stty echo");
+    let mut live = start(&sandbox, "");
+    live.expect("\x1b7\x1b[1L\rconnecting\x1b8");
+    live.send("\n");
+}
+
+#[test]
+fn an_interactive_shell_keeps_its_job_control() {
+    let sandbox = Sandbox::new();
+    if sandbox.has("bash") {
+        let mut live = sandbox.start_in_terminal("sh", "headroom run -- bash --norc");
+        live.send("echo $- > options; exit\n");
+        live.finish();
+        assert!(sandbox.read("options").contains('m'));
+    }
+}
+
+#[test]
 fn keys_that_the_command_does_not_read_are_left_for_the_shell() {
     let sandbox = with_tool("echo ready >/dev/tty; sleep 0.5");
     let mut live = start(&sandbox, "read next; echo next is $next");

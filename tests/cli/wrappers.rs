@@ -233,9 +233,8 @@ fn a_fish_function_keeps_the_order_of_its_commands() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn killing_the_last_background_process_ends_the_command() {
-    for shell in shells() {
+    for shell in shells().filter(|shell| cfg!(target_os = "linux") || shell.name != "bash") {
         shell
             .sandbox
             .install("cargo", "trap 'touch ended; exit' TERM; touch up; while :; do sleep 0.02; done");
