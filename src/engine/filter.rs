@@ -22,7 +22,7 @@ pub struct Filter<'o> {
 
 enum Mode<'o> {
     Streaming(Box<Stream<'o>>),
-    Holding(Summary<'o>),
+    Holding(Box<Summary<'o>>),
 }
 
 impl<'o> Filter<'o> {
@@ -31,7 +31,7 @@ impl<'o> Filter<'o> {
         let mode = if options.streams() {
             Mode::Streaming(Box::new(Stream::new(options)))
         } else {
-            Mode::Holding(Summary::default())
+            Mode::Holding(Box::default())
         };
         let output = Printed {
             tally: Tally::default(),

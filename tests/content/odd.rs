@@ -35,6 +35,13 @@ fn an_odd_record_of_yaml_is_shown_with_its_own_name() {
 }
 
 #[test]
+fn an_odd_record_says_what_kind_it_is() {
+    let input = lines(400, |n| pod(n, 322)).replace("Pod\n", "Pod\n  owner: web\n  zone: eu\n  tier: 1\n");
+    let output = shrunk_with(&input, &max_tokens(900));
+    assert!(output.matches("kind: Pod").count() >= 3, "{output}");
+}
+
+#[test]
 fn no_field_stands_under_another_records_name() {
     let record = |n: usize| {
         let state = if n % 97 == 50 { "failed" } else { "active" };
@@ -164,5 +171,20 @@ fn records_without_blank_lines_are_told_by_their_titles_or_names() {
         };
         let output = shrunk(&format!("version: 3\n{}", lines(2_000, record)));
         assert_holds(heading_of(&output, "90000 kB", title), &["unit-1234"]);
+    }
+}
+
+#[test]
+fn records_of_any_notation_show_their_odd_value_under_their_name() {
+    for (record, heading) in [
+        ("---\nkind: Job\nmetadata:\n  name: unit-N\nspec:\n  user: deploy\n  port: V", "  name: "),
+        ("Name:     unit-N\nParts:\n  app:\n    User:   deploy\n    Port:   V\n", "Name: "),
+        ("-[ RECORD N ]---\nname     | unit-N\nuser     | deploy\nshell    | sh\nport     | V", "name "),
+        ("[unit-N]\nuser = deploy\nshell = sh\nport = V\n", "[unit"),
+    ] {
+        let input = lines(1_500, |n| {
+            record.replace("-N", &format!("-{n}")).replace('V', if n == 1_234 { "telnet" } else { "ssh" })
+        });
+        assert_holds(heading_of(&shrunk(&input), "telnet", heading), &["unit-1234"]);
     }
 }

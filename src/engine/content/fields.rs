@@ -92,8 +92,9 @@ pub(super) fn assigns(line: &[u8]) -> bool {
 pub(super) fn repeat<'l>(lines: impl Iterator<Item = &'l [u8]>) -> bool {
     const JUDGED_LINES: usize = 1_500;
     const LINES_PER_KEY: usize = 5;
-    let lines = lines.filter(|line| !line.trim_ascii().is_empty()).take(JUDGED_LINES);
-    let keys: Vec<u64> = lines.map(|line| Field::of(line).hash()).collect();
+    // A line without a value may be the name of its record.
+    let fields = lines.map(Field::of).take(JUDGED_LINES).filter(|field| !field.rest.is_empty());
+    let keys: Vec<u64> = fields.map(|field| field.hash()).collect();
     keys.iter().collect::<HashSet<_, Prehashed>>().len() * LINES_PER_KEY < keys.len()
 }
 

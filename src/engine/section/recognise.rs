@@ -49,18 +49,31 @@ pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
         () if is_older_diff(first, &sample) => Format::Code,
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
-        () if !sample.mostly(90, is_inventory) && Prefix::learn(text).wraps() => Format::Log,
+        () if is_wrapped(text, &sample) => Format::Log,
         () if list::looks_like(&sample) => Format::List,
         () if sample.mostly(65, is_branch) || is_plan(&sample) => Format::Code,
         () if (!vote::is_logged(first) || sample.mostly(90, is_timed_row))
             && (first[0] == b'#' || !vote::opens_a_file(first))
-            && table::looks_like(&sample) =>
+            && table::looks_like(&sample)
+            && !sample.mostly(70, is_lone_value) =>
         {
             Format::Table
         }
         () if sample.mostly(90, is_inventory) => Format::Text,
         () => return vote::judge(&sample, text.len()),
     })
+}
+
+/// Whether a runner has put a prefix before each line. Commits, sizes and nested keys only look like one.
+fn is_wrapped(text: &[u8], sample: &Sample) -> bool {
+    Prefix::learn(text).wraps()
+        && !sample.mostly(90, is_inventory)
+        && !sample.mostly(20, vote::is_nested_setting)
+}
+
+/// Whether `line` is one field of a record, as in `state   | idle`.
+fn is_lone_value(line: &[u8]) -> bool {
+    vote::is_setting(line) && memchr::memchr_iter(b'|', line).count() == 1
 }
 
 /// Whether `line` is a time and bare values, as opposed to a time and a message.

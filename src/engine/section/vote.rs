@@ -222,7 +222,7 @@ fn is_code(text: &[u8]) -> bool {
             && (has_symbol() || word == b"import"))
 }
 
-fn is_setting(text: &[u8]) -> bool {
+pub(super) fn is_setting(text: &[u8]) -> bool {
     let text = text.strip_prefix(b"- ").unwrap_or(text);
     let key =
         text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || b"_-.\"/@$".contains(&byte)).count();
@@ -233,7 +233,7 @@ fn is_setting(text: &[u8]) -> bool {
         && (is_padded || matches!(text[key..], [b':'] | [b':', b' ' | b'\t', ..]))
 }
 
-fn is_nested_setting(line: &[u8]) -> bool {
+pub(super) fn is_nested_setting(line: &[u8]) -> bool {
     line.starts_with(b"  ") && is_setting(line.trim_ascii_start())
 }
 

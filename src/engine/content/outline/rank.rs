@@ -25,6 +25,7 @@ const FEW_DECLARATIONS: usize = 12;
 const MAX_ODD_LINES: usize = 60;
 /// How far from an odd line the others of its block are shown.
 const NEIGHBOURS: usize = 10;
+const OPENING_LINES: usize = 4;
 
 /// The priority of row `index` as an entry of `level`. Those of one level are picked evenly from the input.
 pub(super) fn entry(level: usize, index: u64) -> Priority {
@@ -105,6 +106,13 @@ impl Outline {
         for (nth, (at, priority)) in errors.into_iter().chain(odd).enumerate() {
             rows[at].mark.priority.raise(priority);
             if nth < NEIGHBOURS && rows[at].mark.detail.heading > 0 {
+                // The first lines of its record say what kind of thing that is.
+                let headings =
+                    std::iter::successors(Some(at), |&at| place::heading(rows, at).filter(|&up| up < at));
+                if let Some(start) = headings.filter(|&at| rows[at].mark.detail.starts_record).last() {
+                    let opening = rows[start..at].iter_mut().take(OPENING_LINES);
+                    opening.for_each(|row| row.mark.priority.raise(Priority(Rank::Rare, u32::MAX)));
+                }
                 let (own, near) =
                     (heading(&rows[at]), at.saturating_sub(NEIGHBOURS)..rows.len().min(at + NEIGHBOURS));
                 for row in rows[near].iter_mut().filter(|row| heading(row) == own) {

@@ -3,7 +3,7 @@
 /// How a file that someone wrote begins, and no tool's output does.
 #[rustfmt::skip]
 pub(crate) const FILE_OPENINGS: &[&str] = &[
-    "#!", "# ", "//", "/*", "<?", "<!", "\"\"\"", "\" ", "-- ", "dnl ", ".. ", ".\\\"", ".TH ",
+    "#!", "# ", "//", "/*", "<?", "<!", "\"\"\"", "\" ", "-- ", "; ", ";;", "dnl ", ".. ", ".\\\"", ".TH ",
     "=head", "=pod", "=encoding", "Help on ", "#include", "#if", "#pragma",
     "import ", "from ", "package ", "use ", "using ", "'use ", "\"use ",
 ];
