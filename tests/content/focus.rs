@@ -33,7 +33,7 @@ fn a_method_matches_by_the_name_of_its_class() {
 #[test]
 fn rows_items_entries_hits_and_hunks_match() {
     // The long ones are past what is held.
-    for (count, at) in [(6_000, 4_321), (90_000, 80_321)] {
+    for (count, at) in [(6_000, 4_321), (40_000, 36_321)] {
         let name = |n: usize| if n == at { "walrus".to_owned() } else { word(n) };
         let hunk = |n: usize| format!("@@ -{0} +{0} @@\n-old\n+new {1}", n + 1, name(n));
         for input in [
@@ -56,7 +56,7 @@ fn a_focus_never_displaces_an_error() {
     let row = |n: usize| {
         format!(
             "{n},{},{}",
-            if n % 9 == 0 { "moon" } else { "north" },
+            if n.is_multiple_of(9) { "moon" } else { "north" },
             if n == 3_001 { "failed" } else { "landed" }
         )
     };

@@ -3,7 +3,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod captures;
-#[allow(dead_code, reason = "other users read more of a case")]
 #[path = "../fixtures/cases.rs"]
 mod cases;
 mod diff;

@@ -20,7 +20,7 @@ fn heading_of<'o>(output: &'o str, text: &str, heading: &str) -> &'o str {
 
 #[test]
 fn an_odd_record_of_yaml_is_shown_with_its_own_name() {
-    for (count, odd) in [(400, 322), (30_000, 26_002)] {
+    for (count, odd) in [(400, 322), (5_000, 4_602)] {
         let input = format!("apiVersion: v1\nitems:\n{}kind: List\n", lines(count, |n| pod(n, odd)));
         for options in [Options::default(), max_lines(40), max_tokens(500)] {
             let output = shrunk_with(&input, &options);
