@@ -34,8 +34,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let field = |name: &str| request.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
     let arguments = request.get("arguments").cloned().unwrap_or_default();
     let call = Call { tool: field("tool"), arguments, said: field("said") };
-    let Some(treatment) = Treatment::of(&call, &History::default(), None, &headroom_fuzz::stateless()) else { return };
-    let shrink = |text| treatment.shrink(&Output { text, ..Output::default() }, Origin::new(Interface::Proxy));
+    let Some(treatment) = Treatment::of(&call, &History::default(), None, &headroom_fuzz::stateless()) else {
+        return;
+    };
+    let shrink =
+        |text| treatment.shrink(&Output { text, ..Output::default() }, Origin::new(Interface::Proxy));
     if let Some((shrunk, _)) = shrink(field("text")) {
         assert!(!shrunk.is_empty() && shrink(shrunk).is_none(), "a result was shrunk twice");
     }

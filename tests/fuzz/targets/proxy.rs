@@ -6,7 +6,11 @@ use serde_json::Value;
 /// Whether two documents differ in nothing but strings under the keys that hold a result's text.
 fn differ_only_in_text(before: &Value, after: &Value, key: &str) -> bool {
     match (before, after) {
-        (Value::String(_), Value::String(_)) if ["content", "text", "output", "stdout", "stderr"].contains(&key) => true,
+        (Value::String(_), Value::String(_))
+            if ["content", "text", "output", "stdout", "stderr"].contains(&key) =>
+        {
+            true
+        }
         (Value::Array(before), Value::Array(after)) => {
             before.len() == after.len()
                 && before.iter().zip(after).all(|(a, b)| differ_only_in_text(a, b, key))
