@@ -13,6 +13,12 @@ const CASE_WEIGHT: f64 = 8.0;
 const OTHER_LABELS: f64 = 0.3;
 /// Of the rows far from any label, about this many of a case are drawn, and weighted to stand for all.
 const DRAWN_ROWS: usize = 250;
+/// Rules decide most of a single command's summary, so it teaches less than a CI job.
+const COMMAND_WEIGHT: f64 = 0.25;
+/// How far the rows of a sampled passage are drawn to their mean.
+const SMOOTHING: f64 = 0.7;
+const MIN_SAMPLE_LABELS: usize = 6;
+const MAX_PASSAGE_ROWS: usize = 300;
 const NEAR_ROWS: usize = 12;
 
 #[derive(Default)]
@@ -33,7 +39,7 @@ impl Examples {
                 column.push(features.column(feature)[row].into());
             }
             self.targets.push(target);
-            self.weights.push(weight);
+            self.weights.push(weight * if case.kind == "ci" { 1.0 } else { COMMAND_WEIGHT });
         };
         for (row, &share) in shares.iter().enumerate() {
             let near = &shares[row.saturating_sub(NEAR_ROWS)..shares.len().min(row + NEAR_ROWS)];
@@ -62,18 +68,32 @@ fn shares(case: &Case, texts: &[Vec<u8>]) -> Vec<f64> {
     };
     let ends: Vec<usize> = texts.iter().map(&mut add).collect();
     let mut shares = vec![0.0; texts.len()];
+    let row_at = |at: usize| ends.partition_point(|&end| end <= at);
+    let mut sure_rows = Vec::new();
     for label in &case.keep {
         let peers = case.keep.iter().filter(|other| other.critical == label.critical).count();
-        let row_at = |at: usize| ends.partition_point(|&end| end <= at);
-        let holders =
-            label.any.iter().map(|text| plain(text)).filter(|text| !text.is_empty()).flat_map(|text| {
-                all.match_indices(&text)
-                    .map(|(at, text)| row_at(at)..=row_at(at + text.len() - 1))
-                    .collect::<Vec<_>>()
-            });
-        let holders: Vec<_> = holders.collect();
+        // Any one wording will do, and the first that occurs is the best.
+        let holders = |text: String| {
+            all.match_indices(&text)
+                .map(|(at, text)| row_at(at)..=row_at(at + text.len() - 1))
+                .collect::<Vec<_>>()
+        };
+        let mut wordings =
+            label.any.iter().map(|text| plain(text)).filter(|text| !text.is_empty()).map(holders);
+        let holders = wordings.find(|holders| !holders.is_empty()).unwrap_or_default();
         let share = if label.critical { 1.0 } else { OTHER_LABELS } / (peers * holders.len()) as f64;
+        sure_rows.extend(
+            holders.first().filter(|_| holders.len() == 1 && label.critical).map(|rows| *rows.start()),
+        );
         holders.into_iter().flatten().for_each(|row| shares[row] += share);
+    }
+    // Many labels close together are a sample of a passage, all of which is evidence.
+    if let (Some(&first), Some(&last)) = (sure_rows.iter().min(), sure_rows.iter().max())
+        && sure_rows.len() >= MIN_SAMPLE_LABELS
+        && last - first < MAX_PASSAGE_ROWS
+    {
+        let mean = shares[first..=last].iter().sum::<f64>() / (last - first + 1) as f64;
+        shares[first..=last].iter_mut().for_each(|share| *share += (mean - *share) * SMOOTHING);
     }
     shares
 }

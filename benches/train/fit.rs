@@ -9,12 +9,12 @@ use crate::examples::Examples;
 
 /// The trees and the learning rate of each forest.
 const QUICK: (usize, f32) = (12, 0.7);
-const FIRST: (usize, f32) = (140, 0.12);
-const SECOND: (usize, f32) = (80, 0.12);
+const FIRST: (usize, f32) = (100, 0.15);
+const SECOND: (usize, f32) = (70, 0.13);
 /// A score of 0 stands for these log odds.
 const BASE_SCORE: f64 = -6.0;
 /// The second forest must learn from first estimates of projects that the first has not seen.
-const INNER_FOLDS: usize = 3;
+const INNER_FOLDS: usize = 2;
 
 /// Each feature's share of the gain in each forest.
 pub type Gains = Vec<(&'static str, [f32; 3])>;
@@ -57,9 +57,9 @@ fn forest(mut examples: Examples, (trees, rate): (usize, f32), hidden: &[String]
         .set_learning_rate(rate)
         .set_max_depth(DEPTH)
         .set_max_delta_step(0.99 / rate.max(0.5))
-        .set_l2(10.0)
-        .set_min_leaf_weight(2.0)
-        .set_colsample_bytree(if trees > QUICK.0 { 0.4 } else { 1.0 })
+        .set_l2(50.0)
+        .set_min_leaf_weight(10.0)
+        .set_colsample_bytree(if trees > QUICK.0 { 0.25 } else { 1.0 })
         .set_initialize_base_score(false)
         .set_base_score(BASE_SCORE)
         .set_parallel(false)

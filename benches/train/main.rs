@@ -111,8 +111,9 @@ impl Scores {
             filter.push(&case.input, &mut output);
             filter.finish(None, &mut output).close(Recall::Saved("3f9a1c2e07b4"), &mut output);
             let output = String::from_utf8_lossy(&output);
-            for folder in arguments.summaries.iter().filter(|_| setting.is_empty()) {
-                std::fs::write(folder.join(&case.name), output.as_bytes()).unwrap();
+            if let Some(folder) = &arguments.summaries {
+                std::fs::write(folder.join(case.name.clone() + &setting.replace(' ', "")), output.as_bytes())
+                    .unwrap();
             }
             let lost = case.lost(&output).iter().filter(|label| label.critical).count();
             let labels = case.keep.iter().filter(|label| label.critical).count().max(1);

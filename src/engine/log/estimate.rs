@@ -6,8 +6,8 @@ use super::record::{Log, Outcome};
 use crate::engine::Options;
 
 /// All the evidence of a CI job is worth this many tokens. Elsewhere rules find most of it.
-const JOB_TOKENS: f32 = 12_000.0;
-const FAILURE_TOKENS: f32 = 8_000.0;
+const JOB_TOKENS: f32 = 28_000.0;
+const FAILURE_TOKENS: f32 = 12_000.0;
 const OTHER_TOKENS: f32 = 2_000.0;
 /// The same for all that matches the focus, and the most for one row, which never outbids an error.
 const FOCUS_TOKENS: f32 = 6_000.0;
@@ -16,25 +16,16 @@ const MAX_FOCUS_TOKENS: f32 = 300.0;
 pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f32> {
     let mut worths = rank::shares(log, &options.ranker);
     let is_job = log.outcome == Outcome::FailedJob;
-    let scale = match log.outcome {
+    let tokens = match log.outcome {
         Outcome::FailedJob => JOB_TOKENS,
         Outcome::Failed | Outcome::Troubled => FAILURE_TOKENS,
         _ => OTHER_TOKENS,
-    } / worths.iter().sum::<f32>();
+    };
+    // An earlier run rules out so much that less need be spent on doubt.
+    let scale = if options.since.is_empty() { tokens } else { tokens / 2.0 } / worths.iter().sum::<f32>();
     let mut repeats = Vec::new();
     for (index, worth) in worths.iter_mut().enumerate() {
-        *worth *= scale
-            * match folds[index] {
-                None if options.since.has(log.rows[index].seen.shape) => 0.5,
-                None | Some(Fold::Presumed) => 1.0,
-                Some(Fold::Unchanged) => 0.05,
-                Some(Fold::Flood) if log.outcome.is_failure() => 1.0,
-                Some(Fold::Heading | Fold::Repeat) if is_job => 1.0,
-                Some(Fold::Heading | Fold::Repeat | Fold::Flood) => 0.0,
-                Some(Fold::Passed | Fold::Progress) => 0.1,
-                Some(_) if is_job => 0.5,
-                Some(_) => 0.1,
-            };
+        *worth *= scale * folds[index].map_or(1.0, |fold| share_left(fold, log.outcome));
         repeats.extend((*worth > 1.0 && folds[index] >= Some(Fold::Repeat)).then_some(index));
     }
     // Of many like rows, each further one is worth less.
@@ -50,6 +41,20 @@ pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f3
         add_focus(log, options, &mut worths);
     }
     worths
+}
+
+/// Labels cannot say that a line is tiresome, so a fold holds the ranker back, but least in a CI job.
+fn share_left(fold: Fold, outcome: Outcome) -> f32 {
+    match fold {
+        Fold::Dropped | Fold::Unchanged => 0.02,
+        Fold::Passed | Fold::Progress => 0.1,
+        Fold::OtherStep => 0.5,
+        Fold::Presumed => 1.0,
+        Fold::Flood if outcome.is_failure() => 1.0,
+        _ if outcome == Outcome::FailedJob => 1.0,
+        Fold::Heading | Fold::Repeat | Fold::Flood => 0.2,
+        Fold::LibraryFrame | Fold::Aside => 0.1,
+    }
 }
 
 fn add_focus(log: &Log, options: &Options, worths: &mut [f32]) {

@@ -14,6 +14,8 @@ pub(super) enum Fold {
     Dropped,
     /// The run that `--since` names printed it too.
     Unchanged,
+    /// The runner says that another step failed.
+    OtherStep,
     Progress,
     Passed,
     LibraryFrame,
@@ -43,6 +45,9 @@ pub(super) fn of(log: &Log, options: &Options) -> Vec<Option<Fold>> {
     fold_partial_verdicts(log, &mut folds);
     log.records.iter().for_each(|record| fold_repeat(log, record, &mut folds));
     fold_headings(log, &mut folds);
+    if log.outcome == Outcome::FailedJob {
+        fold_other_steps(log, &mut folds);
+    }
     if !options.since.is_empty() {
         fold_unchanged(log, &options.since, &mut folds);
     }
@@ -184,6 +189,31 @@ fn fold_repeat(log: &Log, record: &Record, folds: &mut [Option<Fold>]) {
         let is_verdict = matches!(row.kind(), Kind::StepFailed | Kind::Step);
         if folds[index].is_none() && !(alike.is_odd && !record.is_named()) && !is_verdict {
             folds[index] = if repeats && is_part { Some(fold) } else { is_flood.then_some(Fold::Flood) };
+        }
+    }
+}
+
+/// A failed step runs from its command to its verdict. Its own tools may print commands too.
+fn fold_other_steps(log: &Log, folds: &mut [Option<Fold>]) {
+    const COMPARED_BYTES: usize = 24;
+    let mut verdict = None;
+    for index in (0..folds.len()).rev() {
+        let body = log.body(index);
+        match log.kind(index) {
+            Kind::StepFailed => verdict = Some(body),
+            Kind::StepPassed => verdict = None,
+            _ => {}
+        }
+        if verdict.is_none() && !matches!(folds[index], Some(Fold::Progress | Fold::Passed)) {
+            folds[index] = Some(Fold::OtherStep);
+        }
+        let command = || {
+            body.split_once_str(" ")
+                .map_or(body, |(_, command)| &command[..command.len().min(COMPARED_BYTES)])
+        };
+        if log.kind(index) == Kind::Step {
+            verdict =
+                verdict.filter(|verdict| !layout::opens_group(body) && !verdict.contains_str(command()));
         }
     }
 }

@@ -24,9 +24,12 @@ pub(super) const EVIDENCE: f32 = 25.0;
 const INSTANCE: f32 = 20.0;
 const KIND: f32 = 10.0;
 pub(super) const NAME: f32 = 8.0;
+const COMMAND: f32 = 3.0;
 const WARNING_AMID_ERRORS: f32 = 2.0;
+/// For all that a job's failed step printed, where that is little.
+pub(super) const FAILED_STEP: f32 = 1.1;
 /// Claims halve after this many errors, since a long list of them is mostly consequences.
-const HALVING_ERRORS: f32 = 12.0;
+const HALVING_ERRORS: f32 = 6.0;
 /// In a CI job, what a rule finds is often harmless, and the ranker knows better.
 const TRUST_IN_JOB: f32 = 0.02;
 
@@ -78,8 +81,8 @@ impl Claims {
     /// `estimates` are the ranker's, and say which error comes first.
     pub(super) fn all(log: &Log, folds: &[Option<Fold>], estimates: &[f32]) -> Self {
         let mut claims = Self::least(log);
-        let trust = trust(log);
-        let is_open = |record: &&Record| trust[record.message] > 0.0 && folds[record.head()].is_none();
+        let trust = if log.outcome == Outcome::FailedJob { TRUST_IN_JOB } else { 1.0 };
+        let is_open = |record: &&Record| folds[record.head()].is_none();
         let mut alarms: Vec<&Record> =
             log.records.iter().filter(|record| record.severity != Severity::None).filter(is_open).collect();
         let best =
@@ -88,7 +91,7 @@ impl Claims {
         let worst = alarms.first().map_or(Severity::None, |record| record.severity);
         let mut earlier = 0.0;
         for record in alarms {
-            let scale = trust[record.message] / (1.0 + earlier / HALVING_ERRORS);
+            let scale = trust / (1.0 + earlier / HALVING_ERRORS);
             let scale = if record.severity < worst && log.outcome.is_failure() {
                 scale * WARNING_AMID_ERRORS / ERROR
             } else {
@@ -102,20 +105,18 @@ impl Claims {
                 // The first few are complete before the last is named.
                 let urgency = (FIRST_INSTANCE / INSTANCE / (1.0 + earlier * earlier)).max(1.0);
                 claims.grant_instance(log, folds, record, scale, scale * urgency);
+                if let Some(step) = log.places[record.head()].step {
+                    claims.grant(step as usize, COMMAND / (1.0 + earlier), "command of an error");
+                }
                 earlier += 1.0;
             } else if record.severity == worst {
-                record
-                    .name
-                    .clone()
-                    .for_each(|index| claims.grant(index, trust[index] * NAME, "name of a failure"));
+                record.name.clone().for_each(|index| claims.grant(index, trust * NAME, "name of a failure"));
             }
         }
         let verdicts = (0..folds.len())
             .rev()
             .filter(|&index| log.kind(index) == Kind::Failure && folds[index].is_none());
-        verdicts
-            .zip(1..)
-            .for_each(|(index, nth)| claims.grant(index, trust[index] * ERROR / nth as f32, "verdict"));
+        verdicts.zip(1..).for_each(|(index, nth)| claims.grant(index, trust * ERROR / nth as f32, "verdict"));
         if !log.outcome.is_failure() {
             claims.grant_kinds(log, folds);
         }
@@ -198,21 +199,4 @@ impl Claims {
             );
         }
     }
-}
-
-/// How far the rules hold for each row: in a CI job a little, and only in a step that failed.
-fn trust(log: &Log) -> Vec<f32> {
-    if log.outcome != Outcome::FailedJob {
-        return vec![1.0; log.rows.len()];
-    }
-    let (mut trust, mut current) = (vec![0.0; log.rows.len()], 0.0);
-    for (trust, row) in trust.iter_mut().zip(log.rows.iter()).rev() {
-        current = match row.kind() {
-            Kind::StepFailed => TRUST_IN_JOB,
-            Kind::Step | Kind::StepPassed => 0.0,
-            _ => current,
-        };
-        *trust = current;
-    }
-    trust
 }

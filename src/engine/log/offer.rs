@@ -3,9 +3,8 @@
 //! A token has a price and so has a gap, which keeps blocks whole.
 
 use super::keep::Claim;
-use super::pool::Wish;
+use super::pool::{Row, Wish};
 use super::record::{Log, Outcome};
-use super::write;
 use crate::engine::signal::Kind;
 use crate::engine::text::tokens::line_tokens;
 
@@ -13,6 +12,19 @@ use crate::engine::text::tokens::line_tokens;
 const GAP_TOKENS: f32 = 20.0;
 /// The gaps of a server's log share one marker.
 const SHARED_GAP_TOKENS: f32 = 2.0;
+
+const WIDE_BYTES: usize = 1_600;
+
+fn usual_bytes(row: &Row) -> usize {
+    match row.kind() {
+        _ if row.wish == Wish::Keep => 3_000,
+        Kind::Error => 900,
+        Kind::Aside | Kind::Progress => 260,
+        Kind::Step => 120,
+        Kind::StepFailed => 200,
+        _ => 600,
+    }
+}
 
 /// What each row is worth and what it costs, both in tokens.
 pub(super) struct Offer {
@@ -24,7 +36,7 @@ pub(super) struct Offer {
     /// What the rows that `--keep` matches take.
     pub wished_tokens: f32,
     /// Long lines are not shortened.
-    pub is_whole: bool,
+    is_whole: bool,
 }
 
 impl Offer {
@@ -36,17 +48,13 @@ impl Offer {
         line_cost: f32,
         is_whole: bool,
     ) -> Self {
-        let gap_cost = line_cost
-            + match log.outcome {
-                Outcome::Service => SHARED_GAP_TOKENS,
-                Outcome::FailedJob => GAP_TOKENS,
-                _ => GAP_TOKENS,
-            };
+        let gap_cost =
+            line_cost + if log.outcome == Outcome::Service { SHARED_GAP_TOKENS } else { GAP_TOKENS };
         let (mut worths, mut costs, mut wished_tokens) = (Vec::new(), Vec::new(), 0.0);
         for (index, row) in log.rows.iter().enumerate() {
             let (claim, estimate) = (claims[index].price, estimates.get(index).copied().unwrap_or(0.0));
             let body = log.body(index);
-            let body = if is_whole { body } else { &body[..body.len().min(write::line_bytes(row))] };
+            let body = if is_whole { body } else { &body[..body.len().min(usual_bytes(row))] };
             // Counting takes time, and most rows have no chance.
             let tokens =
                 if claim > 0.0 || estimate > 1.0 { line_tokens(body) } else { body.len() / 3 + 1 } as f32;
@@ -57,6 +65,17 @@ impl Offer {
             costs.push(cost);
         }
         Self { claims, estimates, worths, costs, gap_cost, wished_tokens, is_whole }
+    }
+
+    /// The length to which a row's line is shortened: a long one stays longer where it is worth that.
+    pub(super) fn line_bytes(&self, log: &Log, index: usize, price: f32) -> usize {
+        let row = &log.rows[index];
+        let is_evidence = !matches!(row.kind(), Kind::Step | Kind::StepFailed);
+        match self.worths[index] > f32::from(row.text_bytes) / 2.0 {
+            _ if self.is_whole => usize::MAX,
+            true if is_evidence && price <= 1.0 => usual_bytes(row).max(WIDE_BYTES),
+            _ => usual_bytes(row),
+        }
     }
 
     pub(super) fn best_row(&self) -> Option<usize> {
@@ -87,8 +106,7 @@ impl Offer {
         }
         while let Some(index) = needing.pop() {
             let place = log.places[index];
-            let headings =
-                [place.parent, place.banner, place.step.filter(|_| log.kind(index) == Kind::Error)];
+            let headings = [place.parent, place.banner];
             let above = place.is_paired.then(|| index - 1);
             let below = log.places.get(index + 1).is_some_and(|next| next.is_paired).then_some(index + 1);
             for other in

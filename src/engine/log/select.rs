@@ -44,7 +44,8 @@ impl Selection<'_> {
         let (log, content) = (self.options.log_tokens, self.options.content_tokens);
         match (self.options.max_tokens.filter(|_| self.log.moment != Moment::Stall), self.log.outcome) {
             (Some(limit), _) => (limit, limit),
-            (_, Outcome::FailedJob | Outcome::Failed) => (log / 8 * 5, log),
+            (_, Outcome::FailedJob) => (log / 3, log),
+            (_, Outcome::Failed) => (log / 8 * 5, log),
             (_, Outcome::Troubled) => (log.saturating_add(log / 4), log),
             (_, Outcome::Service) => (log.saturating_add(log / 8), log.saturating_add(log / 8)),
             (_, Outcome::Passed) => (content.saturating_add(content / 2), log),
@@ -71,16 +72,21 @@ impl Selection<'_> {
         let thinned: u64 = holes.iter().map(|hole| hole.lines - hole.passes - hole.progress).sum();
         let modest = self.options.log_tokens / 8 * 5;
         let tries = [(Fold::Aside, modest), (Fold::Presumed, modest), (Fold::Repeat, allowance)];
-        tries.into_iter().filter(|_| thinned == 0).find_map(|(last, max_tokens)| {
-            self.rest_tokens(last, max_tokens.min(allowance))?;
-            let mut claims = Claims::least(self.log).0;
-            self.rest(last)
-                .for_each(|index| claims[index] = Claim { price: keep::WISHED, rule: "the rest is small" });
-            let offer = self.offer(claims, Vec::new(), true);
-            let page = self.write(&offer, 1.0);
-            (self.limits.holds(&page.text) && Budget::used_by(&page.text).tokens <= allowance + allowance / 8)
-                .then_some(page)
-        })
+        // A runner's word on which step failed is not the last, so a job always meets the ranker.
+        tries.into_iter().filter(|_| thinned == 0 && self.log.outcome != Outcome::FailedJob).find_map(
+            |(last, max_tokens)| {
+                self.rest_tokens(last, max_tokens.min(allowance))?;
+                let mut claims = Claims::least(self.log).0;
+                self.rest(last).for_each(|index| {
+                    claims[index] = Claim { price: keep::WISHED, rule: "the rest is small" }
+                });
+                let offer = self.offer(claims, Vec::new(), true);
+                let page = self.write(&offer, 1.0);
+                (self.limits.holds(&page.text)
+                    && Budget::used_by(&page.text).tokens <= allowance + allowance / 8)
+                    .then_some(page)
+            },
+        )
     }
 
     fn best_rows(&self) -> Page {
@@ -89,9 +95,10 @@ impl Selection<'_> {
         let mut claims = Claims::all(log, &self.folds, &estimates).0;
         let rest_tokens = self.rest_tokens(Fold::Flood, LARGE_REST_TOKENS as usize);
         if log.outcome != Outcome::Service && rest_tokens.is_some_and(|tokens| tokens <= allowance) {
+            let price = if log.outcome == Outcome::FailedJob { keep::FAILED_STEP } else { keep::NAME };
             for index in self.rest(Fold::Flood) {
-                if claims[index].price < keep::NAME {
-                    claims[index] = Claim { price: keep::NAME, rule: "the rest is small" };
+                if claims[index].price < price {
+                    claims[index] = Claim { price, rule: "the rest is small" };
                 }
             }
         }
@@ -108,7 +115,9 @@ impl Selection<'_> {
             (page.text.len() as f32 <= bytes && Budget::used_by(&page.text).tokens as f32 <= room)
                 .then_some(page)
         };
-        let lowest = rest_tokens.map_or(1.0, |tokens| (tokens as f32 / LARGE_REST_TOKENS).max(0.25));
+        let lowest = rest_tokens
+            .filter(|_| log.outcome != Outcome::FailedJob)
+            .map_or(1.0, |tokens| (tokens as f32 / LARGE_REST_TOKENS).max(0.25));
         let (mut low, mut high) = (lowest, lowest);
         let mut best = fitting(high);
         while best.is_none() && high < MAX_PRICE {
@@ -137,12 +146,12 @@ impl Selection<'_> {
     }
 
     fn write(&self, offer: &Offer, price: f32) -> Page {
-        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES * 0.25 } else { LIST_BYTES };
+        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES / 4.0 } else { LIST_BYTES };
         let choice = Choice {
             is_shown: offer.choose(self.log, price),
             folds: &self.folds,
             list_bytes: (list_bytes * keep::NAME / price.max(1.0)) as usize,
-            is_whole: offer.is_whole,
+            line_bytes: &|index| offer.line_bytes(self.log, index, price),
         };
         let mut page = write::page(self.log, &choice, self.options);
         if self.options.explain {

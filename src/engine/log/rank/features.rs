@@ -2,13 +2,15 @@
 //!
 //! The model refers to features by their place here, so any change needs a new training.
 
+use std::ops::Range;
+
 use super::forest::Features;
 use crate::engine::log::pool::Row;
 use crate::engine::log::record::{Log, Severity};
-use crate::engine::signal::{Kind, layout};
+use crate::engine::signal::Kind;
 use crate::engine::text::lanes;
 
-const MAX_FEATURES: usize = 96;
+const MAX_FEATURES: usize = 80;
 const QUICK_FEATURES: usize = 12;
 
 /// Four steps for each doubling of `count`, from 0.
@@ -105,33 +107,23 @@ pub(super) fn all(log: &Log) -> Features {
     add_likeness(&mut features, log);
     add_record(&mut features, log);
     add_surroundings(&mut features, log);
+    add_block(&mut features, log);
     features
 }
 
 fn add_form(features: &mut Features, log: &Log) {
     let (rows, bodies) = (&log.rows, || (0..log.rows.len()).map(|index| log.body(index).trim_ascii_start()));
     let counts = |body: &[u8]| {
-        let masks = lanes::masks(body, 0, |lane| {
-            let symbols = [b'/', b':', b' '].map(|byte| lanes::equal(lane, byte));
-            let [lower, upper, digits] =
-                [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')].map(|(low, high)| lanes::between(lane, low, high));
-            let quotes = lanes::equal(lane, b'\'') | lanes::equal(lane, b'"') | lanes::equal(lane, b'`');
-            [lower, upper, digits, symbols[0], symbols[1], symbols[2], quotes]
-        });
-        masks.map(|mask| mask.count_ones() as u8)
+        let classes = [(b'a', b'z'), (b'0', b'9'), (b':', b':'), (b' ', b' ')];
+        lanes::masks(body, 0, |lane| classes.map(|(low, high)| lanes::between(lane, low, high)))
+            .map(u64::count_ones)
     };
-    let counts: Vec<[u8; 7]> = bodies().map(counts).collect();
-    let names = ["small letters", "capitals", "digits", "slashes", "colons", "spaces", "quotes"];
-    names
-        .into_iter()
-        .enumerate()
-        .for_each(|(class, name)| features.add(name, counts.iter().map(|counts| counts[class])));
+    let counts: Vec<[u32; 4]> = bodies().map(counts).collect();
+    for (class, name) in ["small letters", "digits", "colons", "spaces"].into_iter().enumerate() {
+        features.add(name, counts.iter().map(|counts| counts[class]));
+    }
     features.add("first byte", bodies().map(|body| body.first().copied().unwrap_or(0)));
     features.add("last byte", bodies().map(|body| body.last().copied().unwrap_or(0)));
-    features.add("names a place", bodies().map(|body| layout::location(body).is_some()));
-    features.add("follows a blank line", rows.iter().map(|row| row.follows_blank));
-    features.add("precedes a blank line", rows.iter().skip(1).map(|row| row.follows_blank));
-    features.add("kind above", [0].into_iter().chain(rows.iter().map(|row| row.kind() as u8)));
     features.add("kind below", rows.iter().skip(1).map(|row| row.kind() as u8));
     features.add(
         "step in indent below",
@@ -147,10 +139,8 @@ fn add_likeness(features: &mut Features, log: &Log) {
     let mut copies = vec![0; log.rows.len()];
     log.alike.iter().for_each(|alike| copies[alike.text as usize] += 1);
     features.add("rows with its text", log.alike.iter().map(|alike| scaled(copies[alike.text as usize])));
-    let groups = || (0..log.rows.len()).map(|index| (log.group(index), log.alike[index]));
-    features.add("lines in its group", groups().map(|(group, _)| scaled(group.lines.min(1 << 20) as u32)));
-    features
-        .add("later rows in its group", groups().map(|(group, alike)| scaled(group.rows - alike.earlier)));
+    let lines = (0..log.rows.len()).map(|index| log.group(index).lines.min(1 << 20) as u32);
+    features.add("lines in its group", lines.map(scaled));
 }
 
 fn add_record(features: &mut Features, log: &Log) {
@@ -177,7 +167,6 @@ fn add_surroundings(features: &mut Features, log: &Log) {
     sequence.since(features, "lines since a command", |kind| kind == Kind::Step);
     sequence.since(features, "lines since a failed step", |kind| kind == Kind::StepFailed);
     sequence.since(features, "lines since a failure's verdict", |kind| kind == Kind::Failure);
-    sequence.since(features, "lines since a banner", |kind| kind == Kind::Heading);
     sequence.since(features, "lines since routine", Kind::is_routine);
     sequence.until(features, "lines to routine", Kind::is_routine);
     sequence
@@ -209,7 +198,6 @@ fn add_surroundings(features: &mut Features, log: &Log) {
     count("new lines before a step fails", false, is_failed, far, &|index| {
         log.alike[index].earlier == 0 && !log.kind(index).is_routine()
     });
-    count("earlier failed steps", true, |_| false, 0, &|index| is_failed(log.kind(index)));
 
     let marks = |is_marked: &dyn Fn(&Row) -> bool| {
         rows.iter().map(|row| f32::from(u8::from(is_marked(row)))).collect::<Vec<_>>()
@@ -221,12 +209,6 @@ fn add_surroundings(features: &mut Features, log: &Log) {
         ["warnings above", "warnings below"],
         0.85,
         &marks(&|row| row.kind() == Kind::Warning),
-    );
-    add_nearby(
-        features,
-        ["frames above", "frames below"],
-        0.8,
-        &marks(&|row| matches!(row.kind(), Kind::Frame | Kind::LibraryFrame)),
     );
     add_nearby(features, ["red above", "red below"], 0.8, &marks(&|row| row.is_red));
     add_nearby(
@@ -240,6 +222,58 @@ fn add_surroundings(features: &mut Features, log: &Log) {
     whole("red rows in the log", rows.iter().filter(|row| row.is_red).count());
 }
 
+/// Runs of rows that no routine line, command or verdict of a step interrupts.
+fn blocks<'a>(log: &'a Log) -> impl Iterator<Item = &'a [Row]> {
+    let is_wall = |row: &Row| {
+        row.kind().is_routine() || matches!(row.kind(), Kind::Step | Kind::StepPassed | Kind::StepFailed)
+    };
+    log.rows.chunk_by(move |above, row| !row.follows_hole && is_wall(above) == is_wall(row))
+}
+
+/// Adds a feature that has one `value` for all the rows of each run. It gets the run's range.
+fn add_by_run<'a>(
+    features: &mut Features,
+    name: &'static str,
+    runs: impl Iterator<Item = &'a [Row]>,
+    value: impl Fn(Range<usize>) -> u32,
+) {
+    features.add_with(name, |column| {
+        let mut start = 0;
+        for run in runs {
+            column[start..start + run.len()].fill(value(start..start + run.len()).min(127) as i8);
+            start += run.len();
+        }
+    });
+}
+
+fn steps<'a>(log: &'a Log) -> impl Iterator<Item = &'a [Row]> {
+    log.rows.chunk_by(|above, row| {
+        row.kind() != Kind::Step && !matches!(above.kind(), Kind::StepPassed | Kind::StepFailed)
+    })
+}
+
+fn paragraphs<'a>(log: &'a Log) -> impl Iterator<Item = &'a [Row]> {
+    log.rows.chunk_by(|_, row| !row.follows_blank && !row.follows_hole)
+}
+
+fn add_block(features: &mut Features, log: &Log) {
+    let share = |rows: Range<usize>, is_marked: fn(&Row) -> bool| {
+        (log.rows[rows.clone()].iter().filter(|row| is_marked(row)).count() * 100).div_ceil(rows.len()) as u32
+    };
+    add_by_run(features, "rows in its block", blocks(log), |rows| scaled(rows.len() as u32));
+    add_by_run(features, "errors in its block", blocks(log), |rows| {
+        share(rows, |row| row.kind() == Kind::Error)
+    });
+    add_by_run(features, "rows in its paragraph", paragraphs(log), |rows| scaled(rows.len() as u32));
+    add_by_run(features, "alarms in its paragraph", paragraphs(log), |rows| {
+        share(rows, |row| row.kind().is_alarm() || row.is_red)
+    });
+    add_by_run(features, "rows in its step", steps(log), |rows| scaled(rows.len() as u32));
+    add_by_run(features, "errors in its step", steps(log), |rows| {
+        scaled(log.rows[rows].iter().filter(|row| row.kind().is_error()).count() as u32)
+    });
+}
+
 /// `odds` are the first forest's, for each row.
 pub(super) fn add_first_pass(features: &mut Features, log: &Log, odds: &[f32]) {
     // With a mean share at about 1 in 64, even small shares stay apart.
@@ -249,7 +283,6 @@ pub(super) fn add_first_pass(features: &mut Features, log: &Log, odds: &[f32]) {
     features.add("first share", shares.iter().map(|&share| fraction(share)));
     add_nearby(features, ["share just above", "share just below"], 0.4, &shares);
     add_nearby(features, ["share above", "share below"], 0.85, &shares);
-    add_nearby(features, ["share far above", "share far below"], 0.99, &shares);
     let (mut of_group, mut of_record) = (vec![0.0; log.groups.len()], Vec::with_capacity(shares.len()));
     shares.iter().zip(&log.alike).for_each(|(share, alike)| of_group[alike.group as usize] += share);
     for record in &log.records {
@@ -259,4 +292,10 @@ pub(super) fn add_first_pass(features: &mut Features, log: &Log, odds: &[f32]) {
     features.add("best share in its record", of_record.into_iter());
     let mean = |index: usize| of_group[log.alike[index].group as usize] / log.group(index).rows as f32;
     features.add("mean share in its group", (0..shares.len()).map(|index| fraction(mean(index))));
+    let mean = |rows: Range<usize>| fraction(shares[rows.clone()].iter().sum::<f32>() / rows.len() as f32);
+    add_by_run(features, "mean share in its block", blocks(log), mean);
+    add_by_run(features, "mean share in its paragraph", paragraphs(log), mean);
+    add_by_run(features, "share of its step", steps(log), |rows| fraction(shares[rows].iter().sum()));
+    let before = shares.iter().scan(0.0, |sum, share| Some(std::mem::replace(sum, *sum + share)));
+    features.add("share before it", before.map(|sum| sum as u32 / 2));
 }

@@ -42,7 +42,7 @@ pub(super) fn second_features(log: &Log, mut features: Features, first_trees: &[
 
 /// Each row's expected share of the evidence, up to a factor. Of rows with one text, the best has it all.
 pub(super) fn shares(log: &Log, ranker: &Ranker) -> Vec<f32> {
-    const COPY_SHARE: f32 = 0.1;
+    const COPY_SHARE: f32 = 0.02;
     let [_, first, second] = ranker.forests();
     let scores = second_features(log, first_features(log), first).scores(second);
     let mut best = vec![(i16::MIN, 0); scores.len()];

@@ -44,7 +44,8 @@ pub(super) fn of(pool: &Pool, moment: Moment) -> Outcome {
     let goes_on = |row: &&Row| row.indent == 0 && !matches!(row.kind(), Kind::Frame | Kind::LibraryFrame);
     let ends_in_error = last_error.is_some_and(|last| {
         let later = || pool.rows[last + 1..].iter();
-        later().filter(goes_on).count() < LAST_ROWS && !later().any(|row| row.kind() == Kind::Verdict)
+        later().filter(goes_on).count() < LAST_ROWS
+            && !later().any(|row| matches!(row.kind(), Kind::Verdict | Kind::Pass))
     });
     let is_entry = |row: &Row| row.split.is_stamped || layout::is_stamped(pool.body(row));
     // A collector may give the time instead, but it does so for a build's lines too.

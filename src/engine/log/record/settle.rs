@@ -15,6 +15,8 @@ struct Above {
     folded: Option<(u8, Kind)>,
     /// The step whose script is being echoed.
     echoing: Option<usize>,
+    /// The runner's latest note of an error in this step.
+    noted: Option<usize>,
 }
 
 pub(in crate::engine::log) fn settle(pool: &mut Pool) {
@@ -40,7 +42,17 @@ pub(in crate::engine::log) fn settle(pool: &mut Pool) {
             (Kind::Error | Kind::Warning, Some(above)) if rows[above].seen.earlier <= 1 || indent > 0 => {
                 rows[index].seen.kind = under_tag(&text[rows[above].body()], &rows[index], body);
             }
-            (Kind::Step, _) => source.echoing = layout::opens_group(body).then_some(index),
+            (Kind::Step, _) => {
+                (source.echoing, source.noted) = (layout::opens_group(body).then_some(index), None)
+            }
+            // A runner may flag each of a step's errors, and only the last flag is its verdict.
+            (Kind::StepFailed, _) if layout::opens_group(body) => {
+                source
+                    .noted
+                    .replace(index)
+                    .into_iter()
+                    .for_each(|earlier| rows[earlier].seen.kind = Kind::Error);
+            }
             // A step's script may speak of errors that never happened.
             (Kind::Noise, _) => {
                 if let Some(step) = source.echoing.take().filter(|step| index - step <= MAX_ECHO_ROWS) {

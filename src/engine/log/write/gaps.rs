@@ -9,9 +9,10 @@ use crate::engine::log::record::{Log, Moment, Outcome};
 use crate::engine::page::{Marker, Omission};
 
 /// How a marker names each fold, in the order of the bits of `Gap::folds`.
-const FOLDS: [(Fold, &str); 7] = [
+const FOLDS: [(Fold, &str); 8] = [
     (Fold::Dropped, "dropped"),
     (Fold::Unchanged, "as in the earlier run"),
+    (Fold::OtherStep, "other steps"),
     (Fold::Progress, "progress"),
     (Fold::Passed, "passed or skipped"),
     (Fold::LibraryFrame, "library frames"),
@@ -60,7 +61,7 @@ impl Gap {
     }
 
     /// What the reader has not seen comes before all else. `shown` lines of the range follow the marker.
-    fn marker(&self, shown: usize) -> Marker {
+    fn marker(&self, shown: usize, log: &Log) -> Marker {
         let (omission, Hole { lines, errors, warnings, wished, .. }) =
             (Omission::Lines { first: self.first, last: self.last }, self.unknown);
         let marker = match shown {
@@ -76,7 +77,7 @@ impl Gap {
         let words = match (wished, errors, warnings) {
             (1.., _, _) => counted(wished, "line that --keep matches", "lines that --keep matches"),
             (_, 1.., _) => counted(errors, "error line", "error lines"),
-            (_, _, 1..) => counted(warnings, "warning", "warnings"),
+            (_, _, 1..) if log.outcome != Outcome::FailedJob => counted(warnings, "warning", "warnings"),
             _ if lines > 0 || self.folds == 0 => return marker.worth(worth),
             _ => {
                 let held = FOLDS.iter().filter(|(fold, _)| self.folds & bit(*fold) != 0);
@@ -104,12 +105,12 @@ pub(super) fn items(log: &Log, choice: &Choice) -> Vec<Item> {
             items.extend(rows[next_row..*before_row].iter().map(|&index| Item::Row(index)));
             next_row = *before_row;
             items.push(Item::Gap(match nth {
-                _ if run.len() < min_shared => Some(gap.marker(0)),
+                _ if run.len() < min_shared => Some(gap.marker(0, log)),
                 0 => Some(
                     run[1..]
                         .iter()
                         .fold(*gap, |all, (_, gap)| all.join(gap))
-                        .marker(run[run.len() - 1].0 - before_row),
+                        .marker(run[run.len() - 1].0 - before_row, log),
                 ),
                 _ => None,
             }));

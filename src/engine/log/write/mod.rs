@@ -9,11 +9,10 @@ use self::gaps::Item;
 pub(super) use self::reasons::reasons;
 use self::wrapper::Wrapper;
 use super::fold::Fold;
-use super::pool::{Row, Wish};
+use super::pool::Row;
 use super::record::{Log, Moment, Record, Severity};
 use crate::engine::Options;
 use crate::engine::page::{Budget, Marker, Omission, Page, clip};
-use crate::engine::signal::Kind;
 use crate::engine::text::lines::Origin;
 
 /// Copies of a line are printed as they are up to this size.
@@ -24,18 +23,8 @@ pub(super) struct Choice<'a> {
     pub folds: &'a [Option<Fold>],
     /// How long a list of the names or places of like records may be.
     pub list_bytes: usize,
-    /// Long lines are not shortened.
-    pub is_whole: bool,
-}
-
-/// The length to which a row's line is shortened.
-pub(super) fn line_bytes(row: &Row) -> usize {
-    match row.kind() {
-        _ if row.wish == Wish::Keep => 3_000,
-        Kind::Error => 900,
-        Kind::Aside | Kind::Progress => 260,
-        _ => 600,
-    }
+    /// The length to which each row's line is shortened.
+    pub line_bytes: &'a dyn Fn(usize) -> usize,
 }
 
 pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
@@ -57,7 +46,7 @@ pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
             page.line(b"");
         }
         let skipped = wrapper.needless_bytes(log.pool, row, follows_row);
-        write_row(log, row, skipped, choice.is_whole, options, &mut page);
+        write_row(log, row, skipped, (choice.line_bytes)(index), options, &mut page);
         follows_row = true;
 
         let record = log.record(index);
@@ -87,15 +76,12 @@ fn stands_for_others(log: &Log, record: &Record) -> bool {
     log.is_flood(record) && !is_routine && (record.severity != Severity::None || !log.outcome.is_failure())
 }
 
-fn write_row(log: &Log, row: &Row, skipped: usize, is_whole: bool, options: &Options, page: &mut Page) {
+fn write_row(log: &Log, row: &Row, skipped: usize, bytes: usize, options: &Options, page: &mut Page) {
     let (pool, part) = (log.pool, row.text().start + skipped..row.text().end);
     let (text, start) = (&pool.text[part.clone()], page.text.len());
     let origin = Origin { byte: row.origin().byte.map(|byte| byte + skipped as u64), ..row.origin() };
-    let bytes = if is_whole || row.is_cut {
-        usize::MAX
-    } else {
-        line_bytes(row) + usize::from(row.split.bytes) - skipped
-    };
+    let bytes =
+        if row.is_cut { usize::MAX } else { bytes.saturating_add(usize::from(row.split.bytes) - skipped) };
     page.omitted.add(pool.first_cut.filter(|_| row.is_cut));
     page.clipped_line(text, bytes, origin, &options.keep);
     if page.text.len() - start == text.len() + 1 {
