@@ -7,12 +7,13 @@ use bstr::ByteSlice;
 
 use super::name::Kind;
 use super::value::{is_expression, is_location, is_name, is_placeholder, is_random};
-use super::{Span, is_word, private_key, run, run_back, url};
+use super::{Span, is_word, option, private_key, run, run_back, url};
 
-/// Each name of a credential holds one of these, and the last two are for [`url`].
+/// Each name of a credential holds one of these, but for the last line's, which [`find`] hands on.
 /// With no more than 32 spellings the search is quickest.
-const SIGNS: &str = "ssw SSW _pass _PASS phrase PHRASE pwd Pwd PWD ecret ECRET oken OKEN key Key KEY \
-    auth Auth AUTH earer ookie redential REDENTIAL curl hooks";
+const SIGNS: &str = "pass,Pass,PASS,pwd,Pwd,PWD,_PW,_PAT,ecret,ECRET,oken,OKEN,key,Key,KEY,auth,Auth,AUTH,earer,\
+    ookie,redential,REDENTIAL,&sig=,Signature=,IED BY ,\
+    hooks, -p, -P, -a , -w , -u, --user";
 const MAX_NAME_BYTES: usize = 100;
 const MAX_VALUE_BYTES: usize = 16 * 1024;
 /// What a value without quotes may hold after its first odd sign. This keeps the time linear.
@@ -21,7 +22,7 @@ const MIN_TOKEN_BYTES: usize = 8;
 
 /// Quicker to build than an automaton. Only a processor without SIMD needs the second choice.
 static SEARCHER: LazyLock<Searcher> = LazyLock::new(|| {
-    let build = |config: &Config| config.builder().extend(SIGNS.split(' ')).build();
+    let build = |config: &Config| config.builder().extend(SIGNS.split(',')).build();
     build(&Config::new())
         .or_else(|| build(Config::new().only_rabin_karp(true)))
         .expect("a few short words fit")
@@ -32,13 +33,18 @@ pub fn find(text: &[u8], end: usize, spans: &mut Vec<Span>) {
     let mut done = 0;
     while let Some(sign) = text.get(done..end).and_then(|rest| SEARCHER.find(rest)) {
         let (first, last) = (done + sign.start(), done + sign.end());
-        let name =
-            first - run_back(&text[..first], MAX_NAME_BYTES, is_word)..last + run(&text[last..], is_word);
-        done = name.end;
-        let value = match &text[first..last] {
-            b"curl" => url::curl_password(text, last),
-            b"hooks" => url::webhook_key(text, last),
-            _ => Assignment::of(text, name).and_then(|assignment| assignment.credential()),
+        done = last;
+        let value = match &text[first..] {
+            [b' ', ..] => option::password(text, first + 1),
+            [b'h', ..] => url::webhook_key(text, last),
+            [b'&' | b'S', ..] => url::signature(text, first, last),
+            [b'I', ..] => sql_password(text, last),
+            _ if is_everyday(text, first) => continue,
+            _ => {
+                done += run(&text[last..], is_word);
+                let name = first - run_back(&text[..first], MAX_NAME_BYTES, is_word)..done;
+                Assignment::of(text, name).and_then(|assignment| assignment.credential())
+            }
         };
         if let Some(value) = value {
             done = value.end;
@@ -47,6 +53,23 @@ pub fn find(text: &[u8], end: usize, spans: &mut Vec<Span>) {
             done = done.max(private_key::find(text, last, spans).unwrap_or(0));
         }
     }
+}
+
+/// `passed`, `PASS: name` and `_PATH` fill some logs, and are told at a glance.
+fn is_everyday(text: &[u8], at: usize) -> bool {
+    match &text[at..] {
+        [_, _, b's', b's', b'e', b'd', ..] | [_, _, b'S', b'S', b'E', b'D', ..] => true,
+        [b'_', b'P', b'A', b'T', b'H', ..] => true,
+        [b'P', b'A', b'S', b'S', b':' | b' ', ..] => !text[..at].last().is_some_and(|&byte| is_word(byte)),
+        _ => false,
+    }
+}
+
+/// The string at `at`, after `IDENTIFIED BY`.
+fn sql_password(text: &[u8], at: usize) -> Option<Span> {
+    let rest = text[at..].strip_prefix(b"'")?;
+    let length = quoted_length(&rest[..rest.len().min(MAX_CHOSEN_BYTES)], b"'");
+    (!is_placeholder(&rest[..length])).then_some(at + 1..at + 1 + length)
 }
 
 /// How a name is joined to its value.
@@ -82,11 +105,21 @@ impl<'a> Assignment<'a> {
             ([b'=', rest @ ..], _) => (Joint::Tight, rest),
             ([b'>', rest @ ..], _) if before.ends_with(b"<") => (Joint::Tight, rest),
             (_, [b'=', rest @ ..]) => (Joint::Spaced, skip_blanks(rest)),
+            // A list of arguments, a Dockerfile, `npm config set` and SQL.
+            ([b',', rest @ ..], _) if name.starts_with(b"--") && skip_blanks(rest).starts_with(b"\"") => {
+                (Joint::Blank, skip_blanks(rest))
+            }
+            ([b' ', ..], rest) if before.ends_with(b"ENV ") || before.ends_with(b"/:") => {
+                (Joint::Tight, rest)
+            }
+            ([b' ', b'\'', ..], rest) if name == b"PASSWORD" => (Joint::Tight, rest),
+            ([b' ', b'i', b's', b':', b' ', rest @ ..], _) => (Joint::Blank, rest),
             // As in `libsecret:amd64`.
             ([b':', rest @ ..], _)
                 if rest.first().is_some_and(|&byte| is_word(byte))
                     && !name.ends_with(b"word")
-                    && !name.ends_with(b"WORD") =>
+                    && !name.ends_with(b"WORD")
+                    && name != b"pass" =>
             {
                 (Joint::Blank, rest)
             }
@@ -137,12 +170,16 @@ impl<'a> Assignment<'a> {
             // A type before its variable, or a macro before its meaning.
             (_, Joint::Blank) if self.name[1..].iter().any(u8::is_ascii_uppercase) => false,
             (Kind::Password, Joint::Blank) => {
-                is_made || (self.name.starts_with(b"--") && self.is_literal(value))
+                is_made || (self.name.starts_with(b"-") && self.is_literal(value))
             }
             (_, Joint::Blank) => {
                 is_key && value.iter().all(|&byte| is_word(byte) || b".+/=~".contains(&byte))
             }
             (Kind::Password, _) => is_made || self.is_chosen(value),
+            // The name of a test, or of a compiler's pass.
+            (Kind::Token, Joint::Colon) if self.name.eq_ignore_ascii_case(b"pass") && !self.is_quoted => {
+                is_made && has_digit(value) && value.iter().all(u8::is_ascii_alphanumeric)
+            }
             (Kind::Token, _) => {
                 is_made || (is_long && (self.is_variable() || has_digit(value)) && self.is_chosen(value))
             }

@@ -5,6 +5,7 @@
 
 mod assignment;
 mod name;
+mod option;
 mod private_key;
 mod providers;
 mod url;

@@ -7,6 +7,8 @@ const SUFFIXES: &str = "base value string _b hex data prod production staging de
 /// The words that make a key or a token a credential, rather than an index or a word of a program.
 const SECRET: &str = "api secret private access account signing encryption master auth license app client \
     shared subscription refresh session";
+/// The same for `pass`, which is also what tests and compilers do.
+const ACCOUNTS: &str = "db pg sql smtp mail ftp ldap redis proxy ssh sudo admin root user store key require";
 const PUBLIC: &str = "public publickey pub cache gpg primary partition idempotency next page";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,9 +36,13 @@ impl Kind {
             Some(purpose) if strip_any(purpose, PUBLIC).is_some() => None,
             Some(_) if name.ends_with(b"token") => Some(Self::Token),
             Some(_) => name.ends_with(b"_key").then_some(Self::Doubtful),
+            None if name == b"pass" => Some(Self::Token),
+            None if strip_any(name, "pass").is_some_and(|of| strip_any(of, ACCOUNTS).is_some()) => {
+                Some(Self::Password)
+            }
             None => [
-                ("password passwd passphrase _pass pwd secret", Self::Password),
-                ("auth credential credentials bearer", Self::Doubtful),
+                ("password passwd passphrase _pass pwd _pw secret", Self::Password),
+                ("auth credential credentials bearer _pat", Self::Doubtful),
                 ("authorization", Self::Authorization),
                 ("cookie", Self::Cookie),
             ]

@@ -70,6 +70,16 @@ fn passwords_are_known_by_their_name_or_their_url() {
         "'password' => '§',",
         "postgres://me:§@db:5432/app",
         "curl -s -u me:§ https://example.com",
+        "curl --user=me:§ https://example.com",
+        "DBPASS=§\nPASS=§\nADMIN_PW=§\ndbpass: §\nsmtpPass: '§'",
+        "+ mysql -uroot -p§ -P 3306 app && /usr/bin/mysqldump -p'§' app",
+        "sshpass -p § ssh -p 2222 host",
+        "docker login -u me -p \"§\" example.com",
+        "redis-cli -p 6379 -a § ping; sqlcmd -U sa -P §",
+        "keytool -storepass § -list",
+        r#"["login", "--password", "§"]"#,
+        "Step 2/4 : ENV DB_PASSWORD §\n",
+        "CREATE USER me WITH PASSWORD '§'; ALTER USER me IDENTIFIED BY '§';",
         "redis://:§@cache, and me@example.com",
     ] {
         for secret in ["swordfish", "topsecret", "hunter2hunter2", "p@ss-W0rd!#", "größe123", &made_up(40)]
@@ -93,13 +103,19 @@ fn values_that_a_machine_made_need_less_of_a_name() {
         "sent Bearer § twice",
         "machine example.com login me password §",
         "deploy --token § --yes",
-        "MAPS_KEY=§",
+        "MAPS_KEY=§ DEVOPS_PAT=§ ldapsearch -w §",
+        "npm config set //example.com/:_authToken §",
+        "openssl rsa -passin pass:§",
+        "Your password is: §",
+        "GET https://example.com/a?sv=1&sig=§&sp=r https://example.com/b?X-Amz-Signature=§",
+        "DSN=me:§@tcp(db:3306)/app",
         "POST https://hooks.slack.com/services/T01/B02/§ 200",
         "https://§@example.com/a.git",
     ] {
         check(form, &made_up(40));
         check(form, &blake3::hash(form.as_bytes()).to_hex());
     }
+    check("postgres://me:§@db/app", &format!("ab/{}", made_up(20)));
     check("< Set-Cookie: §\r\n", &format!("session={}; Path=/", made_up(20)));
 }
 
@@ -156,6 +172,13 @@ fn code_prose_and_hashes_stay() {
         SyntaxError: Unexpected token: punctuation
         error: invalid password: it must have 8 characters
         PASS: test_password_reset
+        --- PASS: TestA1b2C3d4 pass=1234 BYPASS=everything
+        pass: test_case_12
+        arguments += ["--password", password]
+        Running pass: InstCombinePass on main
+        mysql -u root -p app; mysql -p"$PASSWORD" | cp -pr a b; docker run -p 3306:3306 mysql
+        docker login -u me --password-stdin && mkdir -p build
+        docker://example.com:5000/app@sha256 http://localhost:$PORT/@vite/client
         tests/auth.py::test_token PASSED
         https://example.com:8080/left-pad@1.3.0 ssh://git@example.com postgres://me:${PASSWORD}@db
         npm_config_registry_of_the_workspace_root sk-learn-is-a-library-for-learning

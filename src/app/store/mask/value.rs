@@ -33,7 +33,7 @@ pub fn is_location(value: &[u8]) -> bool {
     let numbers = &version[..run(version, |byte| byte.is_ascii_digit() || byte == b'.')];
     let is_version = numbers.split_str(".").filter(|number| !number.is_empty()).count() == 3;
     // Base64 can start with a slash.
-    (is_path && !(value.len() >= 20 && changes(value) * 3 > value.len()))
+    (is_path && !(value.len() >= 12 && changes(value) * 3 > value.len()))
         || is_version
         || value.contains_str("://")
 }
