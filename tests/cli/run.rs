@@ -86,12 +86,12 @@ fn no_orphan_is_left() {
 #[test]
 fn a_background_child_neither_hangs_it_nor_dies() {
     let late = "(until [ -e go ]; do sleep 0.02; done; echo late; echo more >&2; touch lived) &";
-    for background in [late, "(until [ -e go ]; do echo flood; done; touch lived) &"] {
+    for background in [late, "(until [ -e go ]; do echo flood; done; echo late; echo more) &"] {
         let sandbox = Sandbox::new();
-        let assert = sandbox.headroom(&script(&format!("echo done; {background} exit 3"))).assert();
-        sandbox.write("go", "");
-        assert.code(3).stdout(contains("done")).stderr(contains("left running"));
-        wait_until("it has written and lived", || sandbox.path("lived").exists());
+        sandbox.install("start", &format!("echo done; {background} exit 3"));
+        let piped = "{ headroom run start; echo $? > status; touch go; } | grep -x -e done -e late -e more";
+        sandbox.command("sh", &["-c", piped]).assert().stdout("done\nlate\nmore\n");
+        assert_eq!(sandbox.read("status"), "3\n");
     }
     let sandbox = Sandbox::new();
     sandbox.install("start", late);

@@ -3,9 +3,9 @@
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, IsTerminal};
-use std::process::{ExitCode, Stdio};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use crate::app::classify::Class;
 use crate::app::config::{self, Flags, Settings};
@@ -86,13 +86,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let origin = Origin { command: Some(&class.label), ..Origin::new(Interface::Run) };
     let mut trouble = pump::filter(&mut Attended::new(&mut command), program, &settings, origin).err();
-    if trouble.is_none() && command.is_outlived() {
-        // Whoever reads a pipe would wait until the last background process has ended.
-        let is_shown = args.wrapper.is_some() || !unix::stdout_is_pipe();
-        let destination = if is_shown { Stdio::inherit() } else { Stdio::null() };
-        trouble = command.relay_late_output(destination).context("cannot run cat").err();
-        let cut_off = (!is_shown).then(|| anyhow!("what {program} left running has no output from here on"));
-        settings.warn(cut_off.as_ref());
+    if trouble.is_none() {
+        trouble = command.relay_late_output().context("cannot run cat").err();
     }
     let trouble = trouble.filter(|error| !is_closed_output(error));
     if let Some(error) = &trouble {

@@ -111,18 +111,13 @@ impl RunningCommand {
         self.terminal.as_ref()?.0.asking()
     }
 
-    /// Whether the command has left behind a process that can still write to its output.
-    pub fn is_outlived(&self) -> bool {
-        self.exited.is_some() && self.output.is_some()
-    }
-
-    /// Has what such a process writes copied to `destination`, for as long as it lives.
-    pub fn relay_late_output(&mut self, destination: Stdio) -> io::Result<()> {
-        let Some(output) = self.output.take() else { return Ok(()) };
+    /// If the command has left a process behind, has what that writes copied to stdout while it lives.
+    pub fn relay_late_output(&mut self) -> io::Result<()> {
+        let Some(output) = self.output.take_if(|_| self.exited.is_some()) else { return Ok(()) };
         ioctl_fionbio(&output, false)?;
         let mut relay = Command::new("cat");
         // In a group of its own, it outlasts a Ctrl-C that the writer ignores.
-        relay.stdin(output).stdout(destination).stderr(Stdio::null()).process_group(0).spawn().map(drop)
+        relay.stdin(output).stderr(Stdio::null()).process_group(0).spawn().map(drop)
     }
 
     /// Stops reading, waits for the command and returns its status as a shell would give it.
