@@ -163,11 +163,12 @@ fn a_mistake_in_the_settings_costs_only_a_warning() {
 }
 
 #[test]
-fn a_script_gets_no_wrappers_from_bash_env() {
+fn bash_env_shrinks_nothing_for_a_script_or_a_nested_shell() {
     for Shell { sandbox, .. } in shells().filter(|shell| shell.name == "bash") {
         sandbox.write("startup", r#"eval "$(headroom init bash --agent)""#);
         sandbox.write("inner", "command -v cargo; cargo test");
-        let body = "env -u HEADROOM_SHELL_STREAMS bash inner > file; cargo test\n";
+        let body = "env -u HEADROOM_SHELL_STREAMS bash inner > file
+            env -u HEADROOM_SHELL_STREAMS bash -c 'cargo test' > nested; cargo test\n";
         for arguments in [&["-c", body][..], &[]] {
             let mut agent = sandbox.command("bash", arguments);
             agent
@@ -176,6 +177,7 @@ fn a_script_gets_no_wrappers_from_bash_env() {
                 .assert()
                 .stdout(contains(MARKER));
             assert!(sandbox.read("file").ends_with(&format!("/bin/cargo\n{}", build_log("a"))));
+            assert_eq!(sandbox.read("nested"), build_log("a"));
         }
     }
 }

@@ -7,6 +7,9 @@
 //! if the command is part of a list, hence the last `return`. Fish must be sent the signal itself, by
 //! a handler, since it skips the rest of the function.
 //!
+//! A nested shell that is handed `BASH_ENV` alone must not take its own output for the agent's. So the
+//! agent's shell marks that path with `/././`, which leads to the same file.
+//!
 //! Fish cannot run a function in the background, so the function finds out that it was asked to, and does
 //! that with the command. Zsh cannot time one or give its path, so `line.zsh` sets functions aside for a
 //! line that needs a program, and has their names lead straight to our binary.

@@ -11,9 +11,10 @@ function __headroom_wrap {
   return "$?"
 }
 
-if [[ -z ${HEADROOM_SHELL_STREAMS-} ]]; then
+if [[ -z ${HEADROOM_SHELL_STREAMS-} && ${BASH_ENV-} != */././* ]]; then
   { HEADROOM_SHELL_STREAMS="$("$__headroom_binary" init bash --identify-stdout 2>&1 >&3),@STDERR@"; } 3>&1
   export HEADROOM_SHELL_STREAMS
+  [[ ${BASH_ENV-} != */* ]] || BASH_ENV=${BASH_ENV%/*}/././${BASH_ENV##*/}
 fi
 
 ! command -v @NAME@ >/dev/null || [[ ${BASH_EXECUTION_STRING-} == *'$(command -v @NAME@)'* ]] ||
