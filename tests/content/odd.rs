@@ -188,3 +188,45 @@ fn records_of_any_notation_show_their_odd_value_under_their_name() {
         assert_holds(heading_of(&shrunk(&input), "telnet", heading), &["unit-1234"]);
     }
 }
+
+#[test]
+fn an_odd_cell_is_found_where_all_cells_differ() {
+    let row = |n: usize| format!("{n},{},sent to {} by {}", 100 + n * 37 % 800, word(n), word(n + 7));
+    for odd in [
+        "77,500,ERROR pool exhausted",
+        "77,500,Connection refused",
+        "77,NaN,sent to ba by ce",
+        "77,,sent to ba by ce",
+        "77,-212,sent to ba by ce",
+        "77,500",
+        "77,500,sent to ba, ce and di",
+    ] {
+        let input =
+            format!("id,price,text\n{}", lines(3_000, |n| if n == 1_700 { odd.into() } else { row(n) }));
+        assert_eq!(kind(&input), "table");
+        assert_holds(&shrunk(&input), &[&format!("\n{odd}\n")]);
+    }
+    let price = |n: usize| if n == 20 { "null".to_owned() } else { (n * 37).to_string() };
+    let input = lines(3_000, |n| format!("{{\"id\":{n},\"price\":{}}}", price(n)));
+    assert_holds(&shrunk_with(&input, &max_lines(14)), &["null"]);
+}
+
+#[test]
+fn an_error_in_capitals_is_kept_in_a_column_of_free_text() {
+    let text = |n| {
+        if n == 1_700 { "ERROR pool exhausted".to_owned() } else { format!("{} {}", word(n), word(n + 1)) }
+    };
+    let input = format!("id|text|ms\n{}", lines(3_000, |n| format!("{n}|{}|{}", text(n), n % 90)));
+    assert_holds(&shrunk_with(&input, &max_lines(6)), &["1700|ERROR pool exhausted"]);
+}
+
+#[test]
+fn an_odd_value_is_found_where_each_key_is_a_name() {
+    for (separator, usual, odd) in
+        [(": ", "enabled", "masked"), ("=", "on", "off"), (": ", "PNG image", "HTML")]
+    {
+        let input =
+            lines(4_000, |n| format!("{}{separator}{}", word(n), if n == 2_345 { odd } else { usual }));
+        assert_holds(&shrunk(&input), &[&format!("{}{separator}{odd}", word(2_345))]);
+    }
+}

@@ -67,6 +67,21 @@ fn diagnostics_and_service_logs_are_logs() {
 }
 
 #[test]
+fn messages_under_a_file_a_level_or_a_host_are_logs() {
+    let message =
+        |n| if n == 400 { "Two-argument open used" } else { ["No return at end", "Flag /x missing"][n % 2] };
+    for input in [
+        lines(900, |n| format!("lib/{}.pm: {} at line {n}, column 1.", word(n), message(n))),
+        lines(900, |n| format!("src/{}.php: line {n}, col 3, {}", word(n), message(n))),
+        lines(900, |n| format!("W: {}-tools: {}", word(n), message(n))),
+        lines(900, |n| format!("{}.x86_64: {} /usr/lib/{}", word(n / 9), message(n), word(n))),
+    ] {
+        assert_eq!(kind(&input), "log", "{}", &input[..200]);
+        super::assert_holds(&super::shrunk(&input), &["Two-argument open used"]);
+    }
+}
+
+#[test]
 fn results_that_look_like_hits_tables_or_prose_are_logs() {
     for input in [
         lines(300, |n| format!("@shop/{}:build: compiled {}.ts in {n}ms", word(n % 20), word(n)))

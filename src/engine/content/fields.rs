@@ -1,7 +1,7 @@
 //! Finds the odd lines of text that repeats its form: YAML, XML, a plan, `du`, records of `key: value`.
 //!
 //! A line is a key and some cells. It is odd if its key is rare where keys repeat, or if a cell stands out
-//! from that key's others. Memory is bounded by `MAX_KEYS` and `MAX_COLUMNS`.
+//! from that key's others. Where each key is new but the values repeat, all count as one key's. Memory is bounded by `MAX_KEYS` and `MAX_COLUMNS`.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
@@ -9,7 +9,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use super::columns::{self, Columns, MAX_RARE_ROWS, RARITY, REPRESENTATIVE};
 use super::rows::{Priority, Rank, Row};
 use crate::engine::signal::wording::Role;
-use crate::engine::signal::words::mix_span;
+use crate::engine::signal::words::{mix_span, shape};
 
 const MAX_KEYS: usize = 4_096;
 /// Once half of them are taken, a key must prove common to get any.
@@ -88,16 +88,6 @@ pub(super) fn assigns(line: &[u8]) -> bool {
     Field::of(line).is_assigned
 }
 
-/// Whether the first of `lines` use the same few keys over and over.
-pub(super) fn repeat<'l>(lines: impl Iterator<Item = &'l [u8]>) -> bool {
-    const JUDGED_LINES: usize = 1_500;
-    const LINES_PER_KEY: usize = 5;
-    // A line without a value may be the name of its record.
-    let fields = lines.map(Field::of).take(JUDGED_LINES).filter(|field| !field.rest.is_empty());
-    let keys: Vec<u64> = fields.map(|field| field.hash()).collect();
-    keys.iter().collect::<HashSet<_, Prehashed>>().len() * LINES_PER_KEY < keys.len()
-}
-
 type Prehashed = BuildHasherDefault<Unchanged>;
 
 #[derive(Default)]
@@ -134,15 +124,38 @@ pub(super) struct Reading {
 
 #[derive(Default)]
 pub(super) struct Fields {
+    /// The keys are names, as of hosts or files, and only their values are compared.
+    are_keys_names: bool,
     keys: HashMap<u64, Key, Prehashed>,
     columns: Columns,
 }
 
 impl Fields {
+    /// A reader for `lines`, if the first of them use the same few keys or values over and over.
+    pub(super) fn of<'l>(lines: impl Iterator<Item = &'l [u8]>) -> Option<Self> {
+        const JUDGED_LINES: usize = 1_500;
+        const LINES_PER_KEY: usize = 5;
+        // A line without a value may be the name of its record.
+        let fields: Vec<_> =
+            lines.map(Field::of).take(JUDGED_LINES).filter(|field| !field.rest.is_empty()).collect();
+        let repeat = |hash: fn(&Field) -> u64| {
+            fields.iter().map(hash).collect::<HashSet<_, Prehashed>>().len() * LINES_PER_KEY < fields.len()
+        };
+        let are_keys_names = !repeat(|field| field.hash());
+        (!are_keys_names || repeat(|field| if field.is_assigned { shape(field.rest) } else { field.hash() }))
+            .then(|| Self { are_keys_names, ..Self::default() })
+    }
+
+    #[inline]
+    fn field<'l>(&self, line: &'l [u8]) -> Field<'l> {
+        let field = Field::of(line);
+        if self.are_keys_names && field.is_assigned { Field { key: b"", ..field } } else { field }
+    }
+
     /// Counts `line`, which is row `index` and is not blank.
     #[inline]
     pub(super) fn count(&mut self, line: &[u8], index: u64) -> Reading {
-        let (field, columns) = (Field::of(line), &mut self.columns);
+        let (field, columns) = (self.field(line), &mut self.columns);
         let (hash, mut is_new, mut is_proven, mut is_name) = (field.hash(), false, false, false);
         let new = || Key {
             count: 0,
@@ -195,7 +208,7 @@ impl Fields {
             lines_at[key.depth][usize::from(key.count <= rare_count)] += u64::from(key.count);
         }
         let rarity = |row: &'r Row<T>| {
-            let field = Field::of(line(row)?);
+            let field = self.field(line(row)?);
             let key = self
                 .keys
                 .get(&field.hash())
@@ -231,10 +244,7 @@ impl Fields {
 
 /// Raises the odd ones among `rows`, if what `line` gives of them repeats its form.
 pub(super) fn raise_odd_rows<T>(rows: &mut [Row<T>], line: impl Fn(&Row<T>) -> Option<&[u8]>) {
-    if !repeat(rows.iter().filter_map(&line)) {
-        return;
-    }
-    let mut fields = Fields::default();
+    let Some(mut fields) = Fields::of(rows.iter().filter_map(&line)) else { return };
     for row in rows.iter_mut() {
         let error = line(row).and_then(|line| fields.count(line, row.index).error);
         if error.is_some_and(|priority| priority.0 == Rank::Error) {

@@ -57,6 +57,7 @@ pub(super) fn judge(sample: &Sample, input_bytes: usize) -> Option<Format> {
     Some(match () {
         () if opens_a_file(first) && log * 6 <= total => authored,
         () if has_verdict && !(is_plainly_written && log == 1 && input_bytes < DOCUMENT_BYTES) => Format::Log,
+        () if are_labelled_messages(sample) => Format::Log,
         () if prose * 3 >= total && log * 5 <= prose && !is_repetitive(lines.clone()) => authored,
         () if log == 0 && prose * 3 >= total && lines.clone().any(|line| line.starts_with(b"## ")) => {
             Format::Text
@@ -169,7 +170,7 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
             && layout::prefix_bytes(line) < line.len())
 }
 
-/// Whether `text` names a line of a file by its path, as in `at ./spec/cart.rb:12`.
+/// Whether `text` names a line of a file by its path, as in `at ./spec/cart.rb:12` or `Cart.pm: … at line 12`.
 fn cites_a_line(text: &[u8]) -> bool {
     let cites = |colon: usize| {
         let path = text[..colon].rsplit(|byte| b" (\t".contains(byte)).next().unwrap_or_default();
@@ -180,7 +181,24 @@ fn cites_a_line(text: &[u8]) -> bool {
             && path.contains(&b'/')
             && !path.contains_str("//")
     };
-    memchr::memchr_iter(b':', text).any(cites)
+    let names_file = |word: &[u8]| has_extension(word.trim_with(|letter| "\"':,.".contains(letter)));
+    let spells_out = |at: usize| {
+        let before = &text[..at];
+        layout::leading_digits(&text[at + " line ".len()..]) > 0
+            && before.fields().take(1).chain(before.rsplit_str(" ").take(1)).any(names_file)
+    };
+    memchr::memchr_iter(b':', text).any(cites) || text.find(" line ").is_some_and(spells_out)
+}
+
+/// Whether `sample` is a program's messages, each after a host, a level or a package. Settings do not give
+/// one key twice in a row, and people do not repeat themselves.
+fn are_labelled_messages(sample: &Sample) -> bool {
+    let labels = sample.iter().map(|line| line.split_once_str(": ").map(|(label, _)| label));
+    let repeats = labels.clone().zip(labels.skip(1)).filter(|(this, next)| this.is_some() && this == next);
+    sample.mostly(80, is_setting)
+        && repeats.count() * 8 >= sample.lines.len()
+        && is_repetitive(sample.iter().filter_map(|line| line.rsplit_str(": ").next()))
+        && sample.mostly(60, |line| line.fields().nth(3).is_some())
 }
 
 /// Whether `text` has a colon early, as in `error[E0308]: ` or `main.c:3:1: error`.

@@ -8,7 +8,7 @@ mod trouble;
 
 use self::numbers::{Numbers, number};
 pub(super) use self::trouble::role_of;
-use self::trouble::{Trouble, judge};
+use self::trouble::{Trouble, judge, judge_briefly};
 use super::rows::{Priority, Rank, Row, Rows};
 use super::select::Several;
 use crate::engine::page::Marker;
@@ -16,7 +16,7 @@ use crate::engine::signal::wording::Role;
 use crate::engine::signal::words::{mix_span, shape};
 
 const MAX_COLUMNS: usize = 96;
-/// A column with more values than this is free text or an id, where no value is rare.
+/// A column with more values than this is counted in a coarser way.
 const MAX_VALUES: usize = 64;
 /// How many rows of one value count towards the mean of their column.
 const WEIGHED_ROWS: u32 = 256;
@@ -31,13 +31,16 @@ const MAX_CATEGORIES: usize = 8;
 /// The rarity of the first row of a common value.
 pub(super) const REPRESENTATIVE: u32 = 1_000;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// What makes two cells of a column the same, from the finest to the coarsest.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Counting {
     #[default]
     Values,
     /// Sentences that are alike but for their numbers.
     Shapes,
-    Nothing,
+    FirstWords,
+    /// Numbers, other text and empty cells.
+    Types,
 }
 
 struct Value {
@@ -60,20 +63,37 @@ struct Column {
 impl Column {
     #[inline(always)]
     fn hash(&self, value: &[u8]) -> u64 {
-        if self.counting == Counting::Shapes { shape(value) } else { mix_span(0, value, 0, value.len()) }
+        let trouble = || judge_briefly(self.role, value) as u64;
+        match self.counting {
+            Counting::Values => mix_span(0, value, 0, value.len()),
+            Counting::Shapes => shape(value),
+            Counting::FirstWords => mix_span(
+                trouble(),
+                value,
+                0,
+                value.iter().take_while(|byte| byte.is_ascii_alphabetic()).count(),
+            ),
+            Counting::Types => {
+                let is_number = matches!(value, [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9', ..]);
+                trouble() << 2 | u64::from(is_number) << 1 | u64::from(value.is_empty())
+            }
+        }
     }
 
     #[cold]
     fn learn(&mut self, value: &[u8], hash: u64, row: u64) -> Trouble {
+        let judge = if self.counting <= Counting::Shapes { judge } else { judge_briefly };
         let trouble = judge(self.role, value);
         if self.values.len() < MAX_VALUES {
             self.values.push(Value { hash, count: 1, trouble, first_row: row });
-        } else if self.counting == Counting::Values {
-            let is_text = self.role == Role::Message || (value.contains(&b' ') && !value[0].is_ascii_digit());
-            self.counting = if is_text { Counting::Shapes } else { Counting::Nothing };
-            self.values.clear();
         } else {
-            (self.counting, self.values) = (Counting::Nothing, Vec::new());
+            let is_text = self.role == Role::Message || (value.contains(&b' ') && !value[0].is_ascii_digit());
+            self.counting = match self.counting {
+                Counting::Values if is_text => Counting::Shapes,
+                Counting::Shapes => Counting::FirstWords,
+                _ => Counting::Types,
+            };
+            self.values = Vec::new();
         }
         trouble
     }
@@ -86,8 +106,12 @@ impl Column {
 
     fn rarity_by_count(&self, value: &[u8], row: u64) -> Option<u32> {
         let hash = self.hash(value);
-        let found = self.values.iter().find(|known| known.hash == hash)?;
         let commonest = self.values.iter().map(|known| known.count).max()?;
+        let has_categories = self.values.len() <= MAX_CATEGORIES;
+        let Some(found) = self.values.iter().find(|known| known.hash == hash) else {
+            // It has not come again since the counting grew coarser.
+            return (has_categories && commonest >= WEIGHED_ROWS).then_some(REPRESENTATIVE - 1);
+        };
         let is_first = found.first_row == row;
         if found.count.saturating_mul(RARITY) <= commonest {
             return Some(if is_first {
@@ -96,7 +120,8 @@ impl Column {
                 found.count.saturating_mul(RARITY)
             });
         }
-        (is_first && self.values.len() <= MAX_CATEGORIES && found.count > 1).then_some(REPRESENTATIVE)
+        (is_first && has_categories && found.count > 1 && self.counting <= Counting::Shapes)
+            .then_some(REPRESENTATIVE)
     }
 }
 
@@ -140,7 +165,7 @@ impl Columns {
         at
     }
 
-    /// Adds a column. Past the cap the last one stands for all the others, and counts nothing.
+    /// Adds a column. Past the cap the last one stands for all the others, and is never rare itself.
     #[cold]
     pub(super) fn add(&mut self, name: &[u8]) -> usize {
         let is_full = self.columns.len() >= MAX_COLUMNS;
@@ -149,7 +174,7 @@ impl Columns {
         let column = &mut self.columns[at];
         column.name_hash = mix_span(0, name, 0, name.len());
         if is_full {
-            (column.counting, column.seen) = (Counting::Nothing, u32::MAX);
+            (column.counting, column.seen) = (Counting::Types, u32::MAX);
         }
         at
     }
@@ -169,25 +194,16 @@ impl Columns {
     pub(super) fn count(&mut self, column: usize, value: &[u8]) {
         let Some(column) = self.columns.get_mut(column) else { return };
         column.seen = column.seen.saturating_add(1);
-        let (trouble, seen) = if column.counting == Counting::Nothing {
-            let trouble = if matches!(column.role, Role::Plain | Role::Name) {
-                Trouble::None
-            } else {
-                judge(column.role, value)
-            };
-            (trouble, column.seen)
-        } else {
-            let hash = column.hash(value);
-            match column.values.iter_mut().find(|known| known.hash == hash) {
-                Some(known) => {
-                    known.count = known.count.saturating_add(1);
-                    (known.trouble, known.count)
-                }
-                None => (column.learn(value, hash, self.rows), 1),
+        let hash = column.hash(value);
+        let (trouble, seen) = match column.values.iter_mut().find(|known| known.hash == hash) {
+            Some(known) => {
+                known.count = known.count.saturating_add(1);
+                (known.trouble, known.count)
             }
+            None => (column.learn(value, hash, self.rows), 1),
         };
         // A common value is no outlier, and a column that began without numbers is not searched for them.
-        let may_stand_out = (seen <= WEIGHED_ROWS || column.counting == Counting::Nothing)
+        let may_stand_out = (seen <= WEIGHED_ROWS || column.counting == Counting::Types)
             && (column.seen <= WEIGHED_ROWS || !column.numbers.is_empty());
         let is_outlier = may_stand_out && number(value).is_some_and(|number| column.numbers.add(number));
         self.reading = Reading {
@@ -234,6 +250,11 @@ impl Columns {
 
 /// Ranks the ordinary rows anew. `rarity` gives the least `Columns::rarity` of a row's cells.
 pub(super) fn rank_rare_rows<T>(rows: &mut Rows<T>, mut rarity: impl FnMut(&Row<T>) -> Option<u32>) {
+    /// Under a tight limit, this many errors outlast the first and last rows.
+    const LEADING_ERRORS: usize = 5;
+    let mut errors: Vec<_> = rows.held.iter_mut().filter(|row| row.mark.priority.0 == Rank::Error).collect();
+    errors.sort_by_key(|row| row.mark.priority);
+    errors.into_iter().take(LEADING_ERRORS).for_each(|row| row.mark.priority = Priority(Rank::Edge, 0));
     let mut rare = Vec::new();
     for (at, row) in rows.held.iter_mut().enumerate() {
         if row.mark.priority.0 == Rank::Rare {

@@ -3,6 +3,8 @@
 const OUTLIER_VARIANCES: f64 = 25.0;
 /// The largest numbers stand out if they are this many times the mean of those below them.
 const LARGE_FACTOR: f64 = 3.0;
+/// A negative number stands out if at most one in this many is.
+const NUMBERS_PER_ODD_SIGN: f64 = 100.0;
 const LARGEST: usize = 11;
 
 /// Reads a decimal, perhaps with a comma or a unit, nearly: it is only compared, never printed.
@@ -49,6 +51,7 @@ pub(super) struct Numbers {
     count: f64,
     sum: f64,
     squares: f64,
+    negatives: u32,
     /// The largest first.
     largest: [f64; LARGEST],
 }
@@ -65,6 +68,7 @@ impl Numbers {
         if self.count == 0.0 {
             self.origin = number;
         }
+        self.negatives = self.negatives.saturating_add((number < 0.0).into());
         let offset = number - self.origin;
         (self.count, self.sum, self.squares) =
             (self.count + 1.0, self.sum + offset, self.squares + offset * offset);
@@ -79,6 +83,9 @@ impl Numbers {
     /// How much `number` stands out. The lowest stands out most.
     #[inline]
     pub(super) fn rarity(&self, number: f64) -> Option<u32> {
+        if number < 0.0 && f64::from(self.negatives) * NUMBERS_PER_ODD_SIGN <= self.count {
+            return Some(self.negatives);
+        }
         let total = self.origin * self.count + self.sum;
         if number > self.largest[LARGEST - 1] {
             let place = self.largest.partition_point(|&larger| larger > number);

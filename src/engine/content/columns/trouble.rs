@@ -27,7 +27,30 @@ pub(in crate::engine::content) fn role_of(name: &[u8]) -> Role {
     wording::role(folded(name, &mut [0; 24]))
 }
 
+/// Whether `value` opens with an error word in capitals, which reports trouble in any column.
+#[inline]
+fn shouts(value: &[u8]) -> bool {
+    const MIN_LETTERS: usize = 4;
+    let (word, rest) = value.split_at(value.iter().take_while(|byte| byte.is_ascii_uppercase()).count());
+    word.len() >= MIN_LETTERS
+        && matches!(rest, [] | [b' ' | b':', ..])
+        && wording::answer(folded(word, &mut [0; 24])) == Some(Answer::Error)
+}
+
+/// As `judge`, but quick enough for every cell of a column of ids or free text.
+#[inline]
+pub(super) fn judge_briefly(role: Role, value: &[u8]) -> Trouble {
+    if matches!(role, Role::Plain | Role::Name) && !shouts(value) {
+        Trouble::None
+    } else {
+        judge(role, value)
+    }
+}
+
 pub(super) fn judge(role: Role, value: &[u8]) -> Trouble {
+    if shouts(value) {
+        return Trouble::Error;
+    }
     let mut buffer = [0; 24];
     let word = folded(value, &mut buffer);
     match (role, wording::answer(word), word) {
@@ -66,6 +89,8 @@ mod tests {
             ("ok", "false", Trouble::Error),
             ("phase", "Failed", Trouble::Error),
             ("description", "error: types for everyone", Trouble::None),
+            ("description", "ERROR disk is full", Trouble::Error),
+            ("name", "ERROR_LIMIT", Trouble::None),
             ("msg", "error: disk is full", Trouble::Error),
         ] {
             assert_eq!(judge(role_of(name.as_bytes()), value.as_bytes()), trouble, "{name} {value}");

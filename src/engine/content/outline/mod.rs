@@ -57,12 +57,8 @@ impl Outline {
                 || lines().next().is_some_and(|first| fields::role(first) == Role::Name)
                 || judged().any(|line| landmark::heading_level(line).is_some())
         };
-        let is_records = !has_outline && fields::repeat(lines());
-        Self {
-            is_prose: format != Format::Code && !is_records,
-            fields: is_records.then(Fields::default),
-            ..plain
-        }
+        let fields = if has_outline { None } else { Fields::of(lines()) };
+        Self { is_prose: format != Format::Code && fields.is_none(), fields, ..plain }
     }
 
     #[inline]

@@ -107,10 +107,11 @@ impl Dialect {
 
     /// Calls `each` with the number and text of every cell; the last takes any surplus.
     ///
-    /// Returns the number of cells, and whether a quoted one goes on in the next line.
+    /// Returns the number of cells, with a delimited row's surplus, and whether a quoted one goes on in the next line.
     #[inline]
     pub(super) fn split<'a>(self, row: &'a [u8], mut each: impl FnMut(usize, &'a [u8])) -> (usize, bool) {
         let (mut cells, mut start, mut is_quoted) = (0, 0, false);
+        let mut surplus = 0;
         let is_aligned = self.separator == b' ';
         let has_quotes = self.has_quotes();
         for block in (0..row.len()).step_by(BLOCK_BYTES) {
@@ -132,10 +133,12 @@ impl Dialect {
                 } else if !is_quoted && cells + 1 < self.columns {
                     each(cells, &row[start..at]);
                     (cells, start) = (cells + 1, at + 1);
+                } else {
+                    surplus += usize::from(!is_quoted && !is_aligned);
                 }
             }
         }
         each(cells, &row[start..]);
-        (cells + 1, is_quoted)
+        (cells + 1 + surplus, is_quoted)
     }
 }

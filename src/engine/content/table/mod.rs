@@ -4,7 +4,7 @@ mod cells;
 
 use self::cells::Dialect;
 use super::by_line::{Shape, Verdict, write_row};
-use super::columns::{self, Columns};
+use super::columns::{self, Columns, MAX_RARE_ROWS};
 use super::line::after_gutter;
 use super::room::Room;
 use super::rows::{Mark, Priority, Rank, Rows};
@@ -41,6 +41,8 @@ pub(super) struct Table {
     columns: Columns,
     /// The priority of a row whose quoted cell is open, and how many more lines it may take.
     open_cell: Option<(Priority, usize)>,
+    /// How many rows have more or fewer cells than the others.
+    ragged_rows: usize,
 }
 
 fn unquoted(cell: &[u8]) -> &[u8] {
@@ -52,7 +54,15 @@ fn unquoted(cell: &[u8]) -> &[u8] {
 impl Table {
     pub(super) fn new(sample: &Sample) -> Self {
         let dialect = Dialect::of(sample).unwrap_or(Dialect { separator: b' ', columns: 1, title_lines: 0 });
-        Self { dialect, columns: Columns::default(), open_cell: None }
+        Self { dialect, columns: Columns::default(), open_cell: None, ragged_rows: 0 }
+    }
+
+    /// Whether a row that splits so is one of a few with a wrong number of cells.
+    fn is_oddly_ragged(&self, (cells, is_open): (usize, bool)) -> bool {
+        cells != self.dialect.columns
+            && !is_open
+            && self.dialect.separator != b' '
+            && self.ragged_rows <= MAX_RARE_ROWS
     }
 
     fn toggles_quote(&self, line: &[u8]) -> bool {
@@ -83,11 +93,14 @@ impl Shape for Table {
         self.columns.start_row(rows.count);
         let (cells, is_open) =
             self.dialect.split(line, |column, cell| self.columns.count(column, unquoted(cell)));
-        let (priority, is_error) = self.columns.end_row(rows.count);
+        let (mut priority, is_error) = self.columns.end_row(rows.count);
         if is_open {
             self.open_cell = Some((priority, MAX_CELL_LINES));
         } else if cells * 2 <= self.dialect.columns || self.dialect.is_message(line, cells) {
             return Verdict::Stray;
+        } else if self.is_oddly_ragged((cells, is_open)) {
+            self.ragged_rows += 1;
+            priority.raise(Priority(Rank::Rare, 0));
         }
         Verdict::Row(Mark::new(priority, [true, is_error], Part::Row))
     }
@@ -96,9 +109,10 @@ impl Shape for Table {
         columns::rank_rare_rows(rows, |row| {
             let mut rarities = Vec::new();
             if row.mark.detail == Part::Row {
-                self.dialect.split(&row.text, |column, cell| {
+                let cells = self.dialect.split(&row.text, |column, cell| {
                     rarities.extend(self.columns.rarity(column, unquoted(cell), row.index))
                 });
+                rarities.extend(self.is_oddly_ragged(cells).then_some(self.ragged_rows as u32));
             }
             rarities.into_iter().min()
         });
