@@ -180,6 +180,9 @@ fn records_of_any_notation_show_their_odd_value_under_their_name() {
         ("---\nkind: Job\nmetadata:\n  name: unit-N\nspec:\n  user: deploy\n  port: V", "  name: "),
         ("Name:     unit-N\nParts:\n  app:\n    User:   deploy\n    Port:   V\n", "Name: "),
         ("-[ RECORD N ]---\nname     | unit-N\nuser     | deploy\nshell    | sh\nport     | V", "name "),
+        (" name = unit-N\n user = deploy\nshell = sh\n port = V\n", " name = "),
+        ("*** N. row ***\n name: unit-N\n user: deploy\nshell: sh\n port: V", " name: "),
+        ("id = unit-N\nname = app-N\nuser = deploy\nport = V\n", "id = "),
         ("[unit-N]\nuser = deploy\nshell = sh\nport = V\n", "[unit"),
     ] {
         let input = lines(1_500, |n| {

@@ -139,3 +139,19 @@ fn ranges_in_a_later_section_are_those_of_the_input() {
         &[&format!("\n{}\n[… lines {first}-{last}: ", source[first - 2]), &format!("]\n{}\n", source[last])],
     );
 }
+
+#[test]
+fn a_message_after_hits_outlasts_their_files() {
+    let message = "make: *** [Makefile:3: all] Error 2";
+    assert_holds(&shrunk_with(&format!("{}{message}\n", hits(3_000)), &max_tokens(300)), &[message]);
+}
+
+#[test]
+fn a_failing_run_gets_more_of_a_tight_limit_than_the_listing_before_it() {
+    let listing = lines(900, |n| format!("./{}/{}.txt", word(n / 3), word(n)));
+    let errors = lines(40, |n| format!("error: cannot find `{}` in {}", word(n), word(n + 50)));
+    let output = shrunk_with(&format!("{listing}{errors}{}", failing_tests(300)), &max_tokens(400));
+    let listed: String = output.lines().filter(|line| line.starts_with("./")).collect();
+    assert!(!listed.is_empty() && tokens(&listed) < 110, "{output}");
+    assert_holds(&output, &["fee == 3"]);
+}

@@ -13,6 +13,8 @@ use crate::engine::text::lines::{Piece, Position};
 
 /// The longest run that stays in place, and the number of strays that outrank the content.
 const MAX_STRAYS: u64 = 80;
+/// The first few follow the errors, since one may be an error that is not worded as such.
+const FIRST_STRAYS: u64 = 3;
 
 #[derive(Default)]
 pub(super) struct Strays<'o> {
@@ -31,6 +33,7 @@ impl<'o> Strays<'o> {
         }
         match () {
             () if classify(line).kind.is_error() => Priority::nth(Rank::Error, self.total / MAX_STRAYS),
+            () if self.total <= FIRST_STRAYS => Priority(Rank::Error, u32::MAX),
             () if self.total <= MAX_STRAYS => Priority::nth(Rank::Stray, self.total),
             () => Priority::nth(Rank::Filler, self.run),
         }

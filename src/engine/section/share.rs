@@ -2,7 +2,8 @@
 
 use super::Section;
 use super::repaint::Repainted;
-use crate::engine::content::{self, room::Room};
+use super::vote::Vote;
+use crate::engine::content::{self, room::Room, sample::Sample};
 use crate::engine::log::LogReader;
 use crate::engine::page::{Budget, Marker, Page, count_lines};
 use crate::engine::reader::Reader;
@@ -72,7 +73,15 @@ impl<'o> Reading<'o> {
         let logs = sections.iter().filter(|section| section.format == Format::Log).count();
         for (served, at) in order.into_iter().enumerate() {
             let waiting = pages.len() - served;
-            let share = left.divided_by(if served < logs { waiting.min(logs - served + 1) } else { waiting });
+            let mut share =
+                left.divided_by(if served < logs { waiting.min(logs - served + 1) } else { waiting });
+            if served + 1 == logs && reports(&sections[at]) {
+                // Errors also get half of the content's share, while that can still say something.
+                let rest = left.minus(share).divided_by(2);
+                if has_room_for(waiting - 1, rest) {
+                    share = left.minus(rest);
+                }
+            }
             if !share.holds(&pages[at].text) {
                 pages[at] = read(&sections[at], share);
             }
@@ -86,10 +95,15 @@ impl<'o> Reading<'o> {
     }
 }
 
+/// Whether `section` holds an error or a tool's last word.
+fn reports(section: &Section) -> bool {
+    Sample::of(section.text).iter().any(|line| Vote::of(line) == Vote::Report)
+}
+
 /// Whether `limits` leave each of so many `sections` enough to say something.
 pub(crate) fn has_room_for(sections: usize, limits: Budget) -> bool {
     const LEAST_SHARE: Budget = Budget { lines: 4, tokens: 60 };
-    let share = limits.divided_by(sections);
+    let share = limits.divided_by(sections.max(1));
     share.lines >= LEAST_SHARE.lines && share.tokens >= LEAST_SHARE.tokens
 }
 

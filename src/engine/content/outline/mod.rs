@@ -33,6 +33,8 @@ pub(super) struct Outline {
     is_prose: bool,
     history: Option<History>,
     has_gutter: bool,
+    /// Keys are padded on the left, so indentation says nothing.
+    is_right_aligned: bool,
     /// For text that is made of records.
     fields: Option<Fields>,
     nesting: Nesting,
@@ -45,7 +47,9 @@ impl Outline {
         const LINES_PER_DECLARATION: usize = 50;
         let history = History::of(sample).filter(|_| format == Format::Text);
         let format = if history == Some(History::Blame) { Format::Code } else { format };
-        let plain = Self { history, has_gutter: Sample::of(sample).has_gutter(), ..Self::default() };
+        let sampled = Sample::of(sample);
+        let (has_gutter, is_right_aligned) = (sampled.has_gutter(), is_right_aligned(&sampled));
+        let plain = Self { history, has_gutter, is_right_aligned, ..Self::default() };
         let lines = || sample.lines().map(|line| plain.without_gutter(line));
         let judged = || lines().take(JUDGED_LINES);
         let has_outline = if format == Format::Code {
@@ -66,6 +70,7 @@ impl Outline {
         match self.history {
             Some(History::Blame) => history::after_blame(line).unwrap_or(line),
             _ if self.has_gutter => after_gutter(line).unwrap_or(line),
+            _ if self.is_right_aligned => line.trim_ascii_start(),
             _ => line,
         }
     }
@@ -84,6 +89,13 @@ impl Outline {
         }
         self.history.map(|history| history.shortened(&page)).unwrap_or(page)
     }
+}
+
+/// Whether most lines have their `=` or `:` in one column, just after the key, as databases print records.
+fn is_right_aligned(sample: &Sample) -> bool {
+    let column = |line: &[u8]| line.find_byteset(b"=:").filter(|&at| !line[..at].ends_with(b"  "));
+    let usual = sample.iter().filter(|line| line[0] == b' ').find_map(column);
+    usual.is_some() && sample.mostly(70, |line| column(line) == usual)
 }
 
 impl Shape for Outline {

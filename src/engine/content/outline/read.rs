@@ -4,10 +4,11 @@ use super::place::{Part, Place};
 use super::rank::{HEAD_LINES, entry, near_end};
 use super::{Outline, landmark};
 use crate::engine::content::fields;
-use crate::engine::content::line::{is_file_banner, is_history};
+use crate::engine::content::line::{first_word, is_file_banner, is_history};
 use crate::engine::content::rows::{Mark, Priority, Rank, Rows};
 use crate::engine::signal::layout::leading_columns;
 use crate::engine::signal::wording::Role;
+use crate::engine::signal::words::shape;
 use crate::engine::signal::{classify, for_each_alarm};
 
 const MAX_ERRORS: u64 = 30;
@@ -25,6 +26,8 @@ pub(super) struct State {
     previous: Option<(u64, usize)>,
     /// The line that names an entry is still to come: a commit's subject, or a TOML table's first key.
     awaits_name: bool,
+    /// The first key that named a record. Where a record has both an id and a name, only one starts it.
+    name_key: Option<u64>,
     follows_blank: bool,
     follows_separator: bool,
     errors: u64,
@@ -109,11 +112,13 @@ impl Outline {
 
     /// Whether `text` is the first of a record's lines, where these are not indented: a title or a new name.
     #[inline]
-    fn opens_record(&self, text: &[u8], starts_paragraph: bool) -> bool {
+    fn opens_record(&mut self, text: &[u8], starts_paragraph: bool) -> bool {
+        let is_name = fields::role(text) == Role::Name && {
+            let key = shape(first_word(text));
+            *self.state.name_key.get_or_insert(key) == key
+        };
         text[0].is_ascii_alphanumeric()
-            && (starts_paragraph
-                || !fields::assigns(text)
-                || (!self.nesting.awaits_name() && fields::role(text) == Role::Name))
+            && (starts_paragraph || !fields::assigns(text) || (is_name && !self.nesting.awaits_name()))
     }
 
     /// Notes that row `index` has lines indented under it.
