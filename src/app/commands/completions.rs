@@ -4,7 +4,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 use crate::app::unix::Stdout;
 
@@ -15,10 +14,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<ExitCode> {
     // The generator panics on a failed write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "headroom", &mut script);
+    clap_complete::generate(args.shell, &mut command, "headroom", &mut script);
     Stdout.write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

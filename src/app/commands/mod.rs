@@ -25,12 +25,14 @@ macro_rules! subcommands {
         #[command(defer = true)]
         enum Command {
             $($(#[$attribute])* $name($module::Args),)*
+            Completions(completions::Args),
         }
 
         impl Command {
             fn run(self) -> Result<ExitCode> {
                 match self {
                     $($(#[$attribute])* Self::$name(args) => $module::run(args),)*
+                    Self::Completions(args) => completions::run(args, Cli::whole_command()),
                 }
             }
         }
@@ -48,7 +50,6 @@ subcommands! {
     Hook => hook,
     #[cfg(feature = "proxy")]
     Proxy => proxy,
-    Completions => completions,
 }
 
 const STORE_NOTICE: &str = "When something is left out, the original is kept for `headroom show` in \
@@ -80,7 +81,7 @@ impl Cli {
     pub(super) fn run(self) -> Result<ExitCode> {
         match self.command {
             Some(command) => command.run(),
-            None => pipe::run(self.pipe),
+            None => pipe::run(self.pipe, Self::whole_command),
         }
     }
 }

@@ -27,10 +27,10 @@ pub struct Args {
 
 const STDIN: &str = "-";
 
-pub fn run(mut args: Args) -> Result<ExitCode> {
+pub fn run(mut args: Args, command: fn() -> clap::Command) -> Result<ExitCode> {
     if args.files.is_empty() {
         if io::stdin().is_terminal() {
-            super::Cli::whole_command().print_help()?;
+            command().print_help()?;
             return Ok(ExitCode::from(2));
         }
         args.files.push(STDIN.into());

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::Record;
+use super::record::Record;
 
 const MAX_RECORDS: usize = 3_000;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Calendar, Interface, Record};
+use super::record::{Interface, Record};
+use super::rollup::Calendar;
 
 /// All token counts are estimates.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

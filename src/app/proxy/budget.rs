@@ -12,7 +12,7 @@ use hyper::body::{Body, Bytes, Incoming};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::MAX_BODY_BYTES;
+use super::coding::MAX_BODY_BYTES;
 use super::reply::Refusal;
 
 /// A context of 200,000 tokens takes half of this.

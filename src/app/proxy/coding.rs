@@ -7,7 +7,8 @@ use hyper::HeaderMap;
 use hyper::body::Bytes;
 use hyper::header::CONTENT_ENCODING;
 
-use super::MAX_BODY_BYTES;
+/// Of a request, before and after decompression. Twice what Anthropic accepts.
+pub const MAX_BODY_BYTES: usize = 64_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coding {

@@ -2,6 +2,7 @@
 //!
 //! When a client leaves, hyper drops the future of its exchange, and with it the upstream request.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,15 +16,28 @@ use tokio::time::timeout;
 
 use super::api::{Api, Endpoint};
 use super::budget::{self, Budget, Room};
-use super::coding::Coding;
+use super::coding::{Coding, MAX_BODY_BYTES};
+use super::guard::Guard;
 use super::monitor::{Monitor, OpenRequest};
 use super::provider::Provider;
 use super::relay::{Break, Relay};
 use super::reply::{self, Refusal, Reply};
-use super::route;
+use super::rewrite::Rewriter;
+use super::route::{self, BaseUrl};
 use super::upstream::Upstream;
-use super::{BaseUrl, Config, Guard, MAX_BODY_BYTES, Rewriter, compress, headers};
+use super::{compress, headers};
 use crate::app::config::Mode;
+use crate::app::config::Settings;
+
+pub struct Config {
+    pub address: SocketAddr,
+    pub guard: Guard,
+    /// `None` for each API's own provider.
+    pub upstream: Option<BaseUrl>,
+    pub stall_timeout: Duration,
+    /// `None` to shrink nothing.
+    pub settings: Option<Settings>,
+}
 
 /// How long the rest of a refused body is read and dropped. Closing a connection with unread input
 /// resets it, and a client that is still writing would never see our answer.

@@ -32,25 +32,9 @@ mod server;
 mod shapes;
 mod upstream;
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
 pub use self::api::Api;
+pub use self::exchange::Config;
 pub use self::guard::{Guard, ip_address};
 pub use self::rewrite::{Rewriter, Rewritten};
 pub use self::route::BaseUrl;
 pub use self::server::serve;
-use super::config::Settings;
-
-/// Of a request, before and after decompression. Twice what Anthropic accepts.
-const MAX_BODY_BYTES: usize = 64_000_000;
-
-pub struct Config {
-    pub address: SocketAddr,
-    pub guard: Guard,
-    /// `None` for each API's own provider.
-    pub upstream: Option<BaseUrl>,
-    pub stall_timeout: Duration,
-    /// `None` to shrink nothing.
-    pub settings: Option<Settings>,
-}

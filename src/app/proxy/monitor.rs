@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::Rewritten;
+use super::rewrite::Rewritten;
 use crate::app::failure::note;
 
 /// Each warning is printed once, and only so many, so that a stderr which nobody reads never fills.

@@ -6,7 +6,7 @@ use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde_json::json;
 
-use super::MAX_BODY_BYTES;
+use super::coding::MAX_BODY_BYTES;
 use super::provider::Provider;
 use super::relay::Relay;
 

@@ -7,10 +7,11 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::api::Api;
 use super::cache::{Cache, Edit, Entry};
 use super::counted::Counted;
 use super::results::{Conversation, ToolResult};
-use super::{Api, printed, recalled, shapes};
+use super::{printed, recalled, shapes};
 use crate::app::agent::conversation::Output;
 use crate::app::agent::result::Treatment;
 use crate::app::config::Settings;

@@ -15,8 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio::time::timeout;
 
-use super::Config;
-use super::exchange::Proxy;
+use super::exchange::{Config, Proxy};
 use crate::app::config::Mode;
 use crate::app::failure::note;
 use crate::app::unix::{self, StopSignals};

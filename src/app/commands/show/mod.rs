@@ -23,8 +23,6 @@ use crate::app::store::{Id, Name, Store};
 use crate::app::unix::Stdout;
 use crate::estimate_tokens;
 
-const BUFFER_BYTES: usize = 64 * 1024;
-
 /// Print an original that was shrunk, or parts of it
 ///
 /// What this prints is never filtered. Lines and bytes count from 1, and ranges include both ends.
@@ -68,7 +66,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let grep = Grep::new(&args.search)?;
     let id = store.find(name)?;
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, CountedStdout::default());
+    let mut out = BufWriter::with_capacity(parts::BUFFER_BYTES, CountedStdout::default());
     let printed = print(&args, grep.as_ref(), id, &store, &mut out).and_then(|()| Ok(out.flush()?));
     let CountedStdout { bytes, tokens, saw_mask } = *out.get_ref();
     if saw_mask && store.open(id).is_ok_and(|original| original.header.has_masks) {

@@ -2,10 +2,11 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::BUFFER_BYTES;
 use super::range::{Range, Ranges};
 use crate::Decoder;
 use crate::app::store::Reader;
+
+pub const BUFFER_BYTES: usize = 64 * 1024;
 
 /// An original as the engine read it, so that line numbers agree with the markers.
 pub struct Text {

@@ -6,8 +6,9 @@ use aho_corasick::packed::{Config, Searcher};
 use bstr::ByteSlice;
 
 use super::name::Kind;
+use super::scan::{Span, is_word, run, run_back};
 use super::value::{is_expression, is_location, is_name, is_placeholder, is_random};
-use super::{Span, is_word, option, private_key, run, run_back, url};
+use super::{option, private_key, url};
 
 /// Each name of a credential holds one of these, but for the last line's, which [`find`] hands on.
 /// With no more than 32 spellings the search is quickest.

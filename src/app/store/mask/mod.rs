@@ -8,12 +8,12 @@ mod name;
 mod option;
 mod private_key;
 mod providers;
+mod scan;
 mod url;
 mod value;
 mod visible;
 
 use std::io;
-use std::ops::Range;
 
 use self::visible::Visible;
 
@@ -24,8 +24,6 @@ const AHEAD_BYTES: usize = 32 * 1024;
 const BEHIND_BYTES: usize = 2 * 1024;
 /// From the start of one window to that of the next.
 const STEP_BYTES: usize = WINDOW_BYTES - AHEAD_BYTES - BEHIND_BYTES;
-
-type Span = Range<usize>;
 
 /// Masks text that is in memory as a whole, and says whether that changed it.
 pub fn mask(mut text: &mut [u8]) -> bool {
@@ -87,21 +85,6 @@ impl Search {
         spans.sort_unstable_by_key(|span| span.start);
         self.has_masked |= visible::overwrite(window, &spans, MASK);
     }
-}
-
-/// The length of the run of bytes at the start of `text` that pass `test`.
-fn run(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| test(byte)).count()
-}
-
-/// The same for the end of `text`, up to `max_bytes`.
-fn run_back(text: &[u8], max_bytes: usize, test: impl Fn(u8) -> bool) -> usize {
-    text.iter().rev().take(max_bytes).take_while(|&&byte| test(byte)).count()
-}
-
-/// Whether `byte` can be part of a name or of a token.
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
+use super::scan::{Span, is_word, run, run_back};
 use super::value::is_placeholder;
-use super::{Span, is_word, run, run_back};
 
 const MAX_COMMAND_BYTES: usize = 512;
 const MAX_PASSWORD_BYTES: usize = 256;

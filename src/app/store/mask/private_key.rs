@@ -5,7 +5,7 @@
 
 use bstr::ByteSlice;
 
-use super::{Span, run_back};
+use super::scan::{Span, run, run_back};
 
 /// Shorter than a full line of any armour, and longer than the words around it.
 const MIN_LINE_BYTES: usize = 32;
@@ -31,7 +31,7 @@ fn body(text: &[u8], mut start: usize, spans: &mut Vec<Span>) -> usize {
     let mut last_word = None;
     while start < text.len() && other_lines <= MAX_OTHER_LINES && start - done < MAX_GAP_BYTES {
         let rest = &text[start..];
-        let length = super::run(rest, is_base64);
+        let length = run(rest, is_base64);
         let is_escaped_newline = rest.starts_with(br"\n");
         if rest.starts_with(b"-END") || rest.starts_with(b"-BEGIN") || rest.starts_with(b"- END") {
             spans.extend(last_word.filter(|word: &Span| follows_full_line && text[word.end - 1] == b'='));

@@ -5,7 +5,7 @@
 use wide::u8x16;
 
 use self::Body::{Alphanumeric, Base64, Capitals, Dotted, Words};
-use super::{Span, is_word, run, run_back};
+use super::scan::{Span, is_word, run, run_back};
 
 /// The bytes that the start of a token's body consists of.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 use memchr::memchr_iter;
 
+use super::scan::{Span, is_word, run, run_back};
 use super::value::{is_placeholder, is_random};
-use super::{Span, is_word, run, run_back};
 
 const MAX_USER_BYTES: usize = 512;
 const MAX_PATH_BYTES: usize = 200;

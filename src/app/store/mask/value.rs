@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::{is_word, run};
+use super::scan::{is_word, run};
 
 /// What a program, a schema or a tool says of a credential instead of its value.
 const STAND_INS: &str = "true false null nil none undefined yes no on off ok str string text bytes bool \

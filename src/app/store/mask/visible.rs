@@ -2,7 +2,7 @@
 
 use memchr::memchr2;
 
-use super::{Span, run};
+use super::scan::{Span, run};
 
 const ESCAPE: u8 = 0x1b;
 
