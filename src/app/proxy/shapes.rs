@@ -33,7 +33,8 @@ pub fn strings_in(content: &str) -> Vec<&str> {
 
 /// The exit status that the Responses API gives beside `json`, one of the texts in `content`.
 pub fn exit_status(content: &str, json: &str) -> Option<i32> {
-    let parts = serde_json::from_str::<Vec<Part>>(content).ok()?;
+    // The error for a string would quote all of it.
+    let parts: Vec<Part> = serde_json::from_str(content.starts_with('[').then_some(content)?).ok()?;
     let has_text =
         |part: &&Part| [part.stdout, part.stderr].iter().any(|text| std::ptr::eq(json_of(*text), json));
     json_of(member(parts.iter().find(has_text)?.outcome).exit_code).parse().ok()
