@@ -17,23 +17,27 @@ use crate::{Baseline, BaselineRun};
 const LAST: &str = "last";
 const CHUNK_BYTES: usize = 64 * 1024;
 
-/// Puts the runs that `names` stand for into `settings`, and has this run remembered as the last of
-/// `command`. A pipe has no command, so it is remembered only when it asks for the last itself.
-pub fn prepare(settings: &mut Settings, names: &[OsString], command: &[OsString]) -> Result<(), Usage> {
-    let asks_for_last = names.iter().any(|name| name == LAST);
-    if asks_for_last || !command.is_empty() {
-        let series = Series { key: key_of(command), saves_every_run: asks_for_last };
-        if asks_for_last {
-            let trouble = add_last(settings, series.key).context("--since last is ignored").err();
-            settings.warn(trouble.as_ref());
-        }
-        settings.series = Some(series);
-    }
+/// Puts the files and originals among `names` into `settings`.
+pub fn add_named(settings: &mut Settings, names: &[OsString]) -> Result<(), Usage> {
     for name in names.iter().filter(|&name| name != LAST) {
         let added = open(name, settings).and_then(|run| Ok(add(&mut settings.options.since, run)?));
         added.map_err(|error| Usage(format!("--since {}: {error:#}", name.display())))?;
     }
     Ok(())
+}
+
+pub fn asks_for_last(names: &[OsString]) -> bool {
+    names.iter().any(|name| name == LAST)
+}
+
+/// Has this run remembered as the last of `command`, and adds the one before it if `names` ask for that.
+pub fn join_series(settings: &mut Settings, names: &[OsString], command: &[OsString]) {
+    let series = Series { key: key_of(command), saves_every_run: asks_for_last(names) };
+    if series.saves_every_run {
+        let trouble = add_last(settings, series.key).context("--since last is ignored").err();
+        settings.warn(trouble.as_ref());
+    }
+    settings.series = Some(series);
 }
 
 /// Names a command in the current folder, without saying what it is.

@@ -84,3 +84,13 @@ fn a_pipe_is_compared_with_the_last_that_asked_and_needs_the_store() {
     let compared = stdout(&sandbox.filter(&["--since", "old"], &*new));
     sandbox.filter(&["--since", "last"], new).stdout(compared);
 }
+
+#[test]
+fn each_of_several_files_has_its_own_last() {
+    let (sandbox, [old, new]) = (Sandbox::new(), runs());
+    sandbox.write("a", old);
+    sandbox.write("b", new);
+    assert_eq!(output(&sandbox, &["--since", "last", "a", "b"]), output(&sandbox, &["a", "b"]));
+    let [a, b] = ["a", "b"].map(|name| output(&sandbox, &["--since", name, name]));
+    assert_eq!(output(&sandbox, &["--since", "last", "a", "b"]), format!("==> a <==\n{a}\n==> b <==\n{b}"));
+}

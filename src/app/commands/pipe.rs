@@ -37,7 +37,7 @@ pub fn run(mut args: Args, command: fn() -> clap::Command) -> Result<ExitCode> {
     }
     let mut settings = (!config::is_disabled()).then(|| Settings::load(&args.flags)).transpose()?;
     if let Some(settings) = &mut settings {
-        since::prepare(settings, &args.flags.since, &[])?;
+        since::add_named(settings, &args.flags.since)?;
     }
     let (mut input, mut status) = (None, ExitCode::SUCCESS);
     for (index, path) in args.files.iter().enumerate() {
@@ -46,6 +46,12 @@ pub fn run(mut args: Args, command: fn() -> clap::Command) -> Result<ExitCode> {
             if args.files.len() > 1 && settings.is_some() {
                 // As `head` and `tail` have it.
                 writeln!(Stdout, "{}==> {name} <==", if index > 0 { "\n" } else { "" })?;
+            }
+            let mut settings = settings.clone();
+            // A pipe has no command, so it is remembered only if it asks. Several files go by their names.
+            if let Some(settings) = settings.as_mut().filter(|_| since::asks_for_last(&args.flags.since)) {
+                let own_name = (args.files.len() > 1).then(|| path.into());
+                since::join_series(settings, &args.flags.since, own_name.as_slice());
             }
             filter(file, &name, settings.as_ref(), &mut input)
         });

@@ -79,7 +79,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         settings => settings?,
     };
-    since::prepare(&mut settings, &args.flags.since, &args.command)?;
+    since::add_named(&mut settings, &args.flags.since)?;
+    since::join_series(&mut settings, &args.flags.since, &args.command);
     let mut command = match RunningCommand::spawn(&args.command) {
         Ok(command) => command,
         Err(error) => return Ok(cannot_start(program, &error)),
