@@ -105,6 +105,7 @@ impl<'a> Job<'a> {
 
     pub fn finish(mut self, exit_status: Option<i32>, out: &mut Vec<u8>) -> Outcome {
         let started = Instant::now();
+        self.keeper.original.end();
         let ending = self.filter.finish(exit_status, out);
         let omits = ending.needs_original();
         let report = self.keeper.close(ending, out);

@@ -15,7 +15,7 @@ use super::format::{COMPRESSION_LEVEL, Header};
 use super::mask::Masker;
 use super::{Limits, Saved, Store};
 
-const MAX_HELD_BYTES: usize = 1024 * 1024;
+const MAX_HELD_BYTES: usize = 256 * 1024;
 const BUFFER_BYTES: usize = 128 * 1024;
 const BUFFERS: usize = 4;
 
@@ -60,12 +60,18 @@ impl Original {
         }
     }
 
+    /// Says that nothing more will be pushed, so that the thread finishes while the engine does.
+    pub fn end(&mut self) {
+        if let Some(Ok(spool)) = &mut self.spool {
+            let _ = spool.sender.take().map(|sender| sender.send(mem::take(&mut self.held)));
+        }
+    }
+
     pub fn save(mut self) -> Result<Saved> {
+        self.end();
         let store = Store::new(self.limits)?;
         let Some(spool) = self.spool else { return store.save(self.held, &self.label) };
-        let mut spool = spool?;
-        spool.exchange(&mut self.held);
-        match spool.finish().with_context(|| store.cannot_write())? {
+        match spool?.finish().with_context(|| store.cannot_write())? {
             Some((file, header)) => store.admit(file, &header),
             None => Ok(Saved::TooLarge),
         }
@@ -79,8 +85,10 @@ type Compressor = JoinHandle<io::Result<Spooled>>;
 
 struct Spool {
     recycled: Receiver<Vec<u8>>,
-    /// `None` once the thread has been waited for.
-    worker: Option<(Sender<Vec<u8>>, Compressor)>,
+    /// `None` once the original has ended.
+    sender: Option<Sender<Vec<u8>>>,
+    /// `None` once it has been waited for.
+    thread: Option<Compressor>,
 }
 
 impl Spool {
@@ -93,12 +101,12 @@ impl Spool {
         }
         let thread = thread::Builder::new()
             .spawn(move || compress(file, label, &filled, &recycler, limits.max_bytes))?;
-        Ok(Self { recycled, worker: Some((sender, thread)) })
+        Ok(Self { recycled, sender: Some(sender), thread: Some(thread) })
     }
 
     /// Swaps a filled buffer for an empty one. If the thread has given up, `finish` says why.
     fn exchange(&mut self, buffer: &mut Vec<u8>) {
-        if let Some((sender, _)) = &self.worker
+        if let Some(sender) = &self.sender
             && let Ok(empty) = self.recycled.recv()
         {
             let _ = sender.send(mem::replace(buffer, empty));
@@ -107,8 +115,8 @@ impl Spool {
     }
 
     fn finish(&mut self) -> Result<Spooled> {
-        let Some((sender, thread)) = self.worker.take() else { return Ok(None) };
-        drop(sender);
+        self.sender = None;
+        let Some(thread) = self.thread.take() else { return Ok(None) };
         Ok(thread.join().map_err(|_| anyhow!("compression failed"))??)
     }
 }

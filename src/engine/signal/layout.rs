@@ -20,7 +20,9 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
         TAGS.iter().find(is_tag).map(|tag| tag.trim_end().len())
     };
     let end = match head {
-        [b'[', _, _, ..] => head.find_byte(b']').filter(|&end| end > 2).map(|end| end + 1),
+        [b'[', _, _, ..] => {
+            lanes::find(head, 0, |lane| lanes::equal(lane, b']')).filter(|&end| end > 2).map(|end| end + 1)
+        }
         [b' ', b' ', ..] => {
             let tag = head.trim_ascii_start().strip_prefix(b"[").unwrap_or_default();
             let letters = tag.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
@@ -33,10 +35,12 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
             (time > 2).then_some(step + 1 + time)
         }
         _ if tag().is_some() => tag(),
-        [b'a'..=b'z', ..] => head.find_byte(b'|').map(|bar| bar + 1).filter(|&end| {
-            let name = head[..end - 1].trim_ascii_end();
-            name.len() < end - 1 && name.last().is_some_and(u8::is_ascii_digit) && !name.contains(&b' ')
-        }),
+        [b'a'..=b'z', ..] => {
+            lanes::find(head, 0, |lane| lanes::equal(lane, b'|')).map(|bar| bar + 1).filter(|&end| {
+                let name = head[..end - 1].trim_ascii_end();
+                name.len() < end - 1 && name.last().is_some_and(u8::is_ascii_digit) && !name.contains(&b' ')
+            })
+        }
         _ => None,
     };
     end.filter(|&end| line.get(end).is_none_or(|&next| next == b' ')).map_or(0, |end| line.len().min(end + 1))

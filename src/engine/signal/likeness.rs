@@ -81,11 +81,14 @@ impl Likeness {
 
     #[cold]
     fn forget_rarer_families(&mut self) {
-        let mut least = 1;
-        while self.families.len() > MAX_FAMILIES / 2 {
+        // Removing in place would leave marks that make the table grow.
+        let (mut families, mut least) =
+            (Vec::from_iter(self.families.drain().filter(|(_, family)| family.lines > 1)), 2);
+        while families.len() > MAX_FAMILIES / 2 {
             least *= 2;
-            self.families.retain(|_, family| u64::from(family.lines) >= least);
+            families.retain(|(_, family)| u64::from(family.lines) >= least);
         }
+        self.families.extend(families);
     }
 
     pub(crate) fn family(&self, family: u32) -> Family {

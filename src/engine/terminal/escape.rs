@@ -38,40 +38,47 @@ pub(crate) enum Token<'a> {
     Ignored,
 }
 
-/// The first byte that may start a control. GitHub's logs spell an escape as `^[`.
+/// The first byte that may start a control, other than a newline. GitHub's logs spell an escape as `^[`.
 #[inline(always)]
 pub(crate) fn find_control(text: &[u8], start: usize) -> Option<usize> {
     lanes::find(text, start, |lane| {
-        lanes::between(lane, 0, 0x1f) & !lanes::equal(lane, b'\t') | lanes::equal(lane, b'^')
+        lanes::between(lane, 0, 0x1f) & !lanes::between(lane, b'\t', b'\n') | lanes::equal(lane, b'^')
     })
 }
 
-#[inline(always)]
-pub(crate) fn tokens(line: &[u8]) -> impl Iterator<Item = Token<'_>> {
-    let mut rest = line;
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let (token, length) = match rest {
-                [] => return None,
-                [ESCAPE, b'[', tail @ ..] => after(2, sequence(tail)),
-                [ESCAPE, tail @ ..] => after(1, short_escape(tail)),
-                [b'^', b'[', b'[', tail @ ..] if is_spelled_sequence(tail) => after(3, sequence(tail)),
-                [b'\r', ..] => (Token::Column(0), 1),
-                [0x08, ..] => (Token::Left(1), 1),
-                [0..=0x08 | 0x0a..=0x1f, ..] => {
-                    (Token::Ignored, rest.iter().take_while(|&&byte| byte == rest[0]).count())
-                }
-                _ => {
-                    let start = line.len() - rest.len();
-                    let length = find_control(line, start + 1).unwrap_or(line.len()) - start;
-                    (Token::Text(&rest[..length]), length)
-                }
-            };
-            rest = &rest[length..];
-            Some(token)
-        },
-    )
+pub(crate) fn tokens(line: &[u8]) -> Tokens<'_> {
+    Tokens { line, start: 0 }
+}
+
+pub(crate) struct Tokens<'a> {
+    line: &'a [u8],
+    start: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let rest = &self.line[self.start..];
+        let (token, length) = match rest {
+            [] => return None,
+            [ESCAPE, b'[', tail @ ..] => after(2, sequence(tail)),
+            [ESCAPE, tail @ ..] => after(1, short_escape(tail)),
+            [b'^', b'[', b'[', tail @ ..] if is_spelled_sequence(tail) => after(3, sequence(tail)),
+            [b'\r', ..] => (Token::Column(0), 1),
+            [0x08, ..] => (Token::Left(1), 1),
+            [0..=0x08 | 0x0a..=0x1f, ..] => {
+                (Token::Ignored, rest.iter().take_while(|&&byte| byte == rest[0]).count())
+            }
+            _ => {
+                let length = find_control(self.line, self.start + 1).unwrap_or(self.line.len()) - self.start;
+                (Token::Text(&rest[..length]), length)
+            }
+        };
+        self.start += length;
+        Some(token)
+    }
 }
 
 fn after(introducer_bytes: usize, (token, length): (Token<'_>, usize)) -> (Token<'_>, usize) {

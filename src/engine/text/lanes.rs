@@ -65,17 +65,50 @@ pub(crate) fn positions(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The position of the first byte from `start` on that `test` marks.
+/// The position of the first byte from `start` on that `test` marks. It is quickest where that is near.
 #[inline(always)]
 pub(crate) fn find(text: &[u8], mut start: usize, test: impl Fn(u8x16) -> u8x16) -> Option<usize> {
-    while start < text.len() {
-        let [mask] = masks(text, start, |lane| [test(lane)]);
-        if mask != 0 {
-            return Some(start + mask.trailing_zeros() as usize);
+    let first = |start: usize, mask: u64| (mask != 0).then(|| start + mask.trailing_zeros() as usize);
+    if let Some(&lane) = text.get(start..)?.first_chunk::<LANE_BYTES>() {
+        if let found @ Some(_) = first(start, test(lane.into()).to_bitmask().into()) {
+            return found;
+        }
+        start += LANE_BYTES;
+    }
+    while let Some(block) = text[start..].first_chunk() {
+        if let found @ Some(_) = first(start, block_mask(block, &test)) {
+            return found;
         }
         start += BLOCK_BYTES;
     }
-    None
+    first(start, masks(text, start, |lane| [test(lane)])[0])
+}
+
+#[inline(always)]
+pub(crate) fn block_mask(block: &[u8; BLOCK_BYTES], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let lanes = block.as_chunks::<LANE_BYTES>().0.iter().rev();
+    lanes.fold(0, |mask, &lane| mask << LANE_BYTES | u64::from(test(lane.into()).to_bitmask()))
+}
+
+/// Appends where `byte` stands in `text`, with hardly a branch that depends on the text.
+pub(crate) fn find_all(text: &[u8], byte: u8, found: &mut Vec<u32>) {
+    let (blocks, rest) = text.as_chunks();
+    for (start, block) in (0_u32..).step_by(BLOCK_BYTES).zip(blocks) {
+        let mut mask = block_mask(block, |lane| equal(lane, byte));
+        loop {
+            let (mut pair, mut length) = ([0; 2], found.len());
+            for position in &mut pair {
+                (*position, length) = (start + mask.trailing_zeros(), length + usize::from(mask != 0));
+                mask &= mask.wrapping_sub(1);
+            }
+            found.extend_from_slice(&pair);
+            found.truncate(length);
+            if mask == 0 {
+                break;
+            }
+        }
+    }
+    found.extend(memchr::memchr_iter(byte, rest).map(|at| (text.len() - rest.len() + at) as u32));
 }
 
 /// Whether `text` holds `needle`. For a line, this is quicker than setting up a searcher.

@@ -3,12 +3,16 @@
 //! Lines are lent from the caller's chunk where possible. Memory is bounded by `PIECE_BYTES`: a longer
 //! line arrives in pieces, cut at the same places for any chunking.
 
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
+
+use super::lanes;
 
 /// The longest piece of a line.
 pub(crate) const PIECE_BYTES: usize = 32 * 1024;
 /// How far back from the limit a piece may end, so as not to cut a word or a character.
 const BACKTRACK_BYTES: usize = 256;
+/// Newlines are sought in this much at a time.
+const STRETCH_BYTES: usize = 8 * 1024;
 
 /// A place in the original.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,11 +59,12 @@ pub(crate) struct Lines {
     /// The bytes since `start` that no piece has held yet.
     unfinished: Vec<u8>,
     start: Position,
+    newlines: Vec<u32>,
 }
 
 impl Lines {
     pub(crate) fn starting_at(start: Position) -> Self {
-        Self { unfinished: Vec::new(), start }
+        Self { unfinished: Vec::new(), start, newlines: Vec::new() }
     }
 
     #[inline]
@@ -70,18 +75,23 @@ impl Lines {
             self.end_line(&mut each);
             chunk = &chunk[end + 1..];
         }
-        let mut from = 0;
-        for end in memchr_iter(b'\n', chunk) {
-            let text = &chunk[from..end];
-            if text.len() <= PIECE_BYTES {
-                each(Piece { text, start: self.start, ends_line: true });
-                self.start = self.start.advanced(text.len()).after_newline();
-            } else {
-                self.extend(text, &mut each);
-                self.end_line(&mut each);
+        let (mut from, mut newlines) = (0, std::mem::take(&mut self.newlines));
+        for (offset, stretch) in (0..).step_by(STRETCH_BYTES).zip(chunk.chunks(STRETCH_BYTES)) {
+            newlines.clear();
+            lanes::find_all(stretch, b'\n', &mut newlines);
+            for end in newlines.iter().map(|&end| offset + end as usize) {
+                let text = &chunk[from..end];
+                if text.len() <= PIECE_BYTES {
+                    each(Piece { text, start: self.start, ends_line: true });
+                    self.start = self.start.advanced(text.len()).after_newline();
+                } else {
+                    self.extend(text, &mut each);
+                    self.end_line(&mut each);
+                }
+                from = end + 1;
             }
-            from = end + 1;
         }
+        self.newlines = newlines;
         self.extend(&chunk[from..], &mut each);
     }
 

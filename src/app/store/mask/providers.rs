@@ -2,10 +2,9 @@
 //!
 //! Each has a long word at or near its start, and few words are long, so those are all that is tried.
 
-use wide::u8x16;
-
 use self::Body::{Alphanumeric, Base64, Capitals, Dotted, Words};
 use super::scan::{Span, is_word, run, run_back};
+use crate::engine::lanes::{self, between, equal};
 
 /// The bytes that the start of a token's body consists of.
 #[derive(Clone, Copy)]
@@ -158,14 +157,10 @@ fn for_each_long_word(text: &[u8], mut visit: impl FnMut(usize)) {
 /// [`is_word`] for 64 bytes at once.
 #[inline(always)]
 fn word_bits(block: &[u8; 64]) -> u64 {
-    let splat = u8x16::splat;
-    let within = |lane: u8x16, low, high| lane.max(splat(low)).min(splat(high)).simd_eq(lane);
-    block.as_chunks::<16>().0.iter().rev().fold(0, |bits, &lane| {
-        let lane = u8x16::from(lane);
-        let marks = within(lane | splat(0x20), b'a', b'z')
-            | within(lane, b'0', b'9')
-            | lane.simd_eq(splat(b'_'))
-            | lane.simd_eq(splat(b'-'));
-        bits << 16 | u64::from(marks.to_bitmask())
+    lanes::block_mask(block, |lane| {
+        between(lanes::fold_case(lane), b'a', b'z')
+            | between(lane, b'0', b'9')
+            | equal(lane, b'_')
+            | equal(lane, b'-')
     })
 }

@@ -1,8 +1,7 @@
 //! Text as a reader sees it: without colour codes, and without the zero bytes of UTF-16.
 
-use memchr::memchr2;
-
 use super::scan::{Span, run};
+use crate::engine::lanes;
 
 const ESCAPE: u8 = 0x1b;
 
@@ -45,9 +44,13 @@ pub fn overwrite(raw: &mut [u8], spans: &[Span], mask: u8) -> bool {
 }
 
 /// The next visible bytes from `start` on. Empty only at the end.
+#[inline(always)]
 fn piece_at(raw: &[u8], mut start: usize) -> Span {
     loop {
         start += match &raw[start..] {
+            // The commonest codes need no loop.
+            [ESCAPE, b'[', b'0'..=b'9', b'm', ..] => 4,
+            [ESCAPE, b'[', b'0'..=b'9', b'0'..=b'9', b'm', ..] => 5,
             [ESCAPE, b'[', rest @ ..] | [ESCAPE, 0, b'[', rest @ ..] => {
                 let parameters = run(rest, |byte| matches!(byte, 0 | b'0'..=b'?'));
                 let last = usize::from(rest.get(parameters).is_some_and(u8::is_ascii_alphabetic));
@@ -56,7 +59,10 @@ fn piece_at(raw: &[u8], mut start: usize) -> Span {
             // `tput sgr0` also selects a character set.
             [ESCAPE, b'(', b'B', ..] => 3,
             [0 | ESCAPE, ..] => 1,
-            rest => return start..start + memchr2(0, ESCAPE, rest).unwrap_or(rest.len()),
+            _ => {
+                let end = lanes::find(raw, start, |lane| lanes::equal(lane, 0) | lanes::equal(lane, ESCAPE));
+                return start..end.unwrap_or(raw.len());
+            }
         };
     }
 }

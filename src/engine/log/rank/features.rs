@@ -25,20 +25,6 @@ fn fraction(number: f32) -> u32 {
     (number.to_bits() >> 21).saturating_sub(127 * 4 - 64)
 }
 
-/// Sets how many lines each row is from the last marked one, in the order of `cells`.
-#[inline(always)]
-fn distances<'a>(
-    cells: impl Iterator<Item = (&'a mut i8, (&'a i32, &'a Kind))>,
-    is_marked: impl Fn(Kind) -> bool,
-    far: i32,
-) {
-    let mut marked = far;
-    for (cell, (&line, &kind)) in cells {
-        *cell = scaled(line.abs_diff(marked).min(1 << 20)) as i8;
-        marked = if is_marked(kind) { line } else { marked };
-    }
-}
-
 /// The lines and kinds of some rows, packed for the passes along them.
 struct Sequence {
     lines: Vec<i32>,
@@ -52,17 +38,35 @@ impl Sequence {
         Self { lines, kinds: rows.iter().map(Row::kind).collect() }
     }
 
+    /// Sets how many lines each row of `run` is from `marked`.
+    #[inline(always)]
+    fn measure(&self, column: &mut [i8], run: Range<usize>, marked: i32) {
+        for (cell, line) in column[run.clone()].iter_mut().zip(&self.lines[run]) {
+            *cell = scaled((line - marked).abs().min(1 << 20) as u32) as i8;
+        }
+    }
+
     #[inline(always)]
     fn since(&self, features: &mut Features, name: &'static str, is_marked: impl Fn(Kind) -> bool) {
         features.add_with(name, |column| {
-            distances(column.iter_mut().zip(self.lines.iter().zip(&self.kinds)), is_marked, -1 << 30)
+            let (mut start, mut marked) = (0, -1 << 30);
+            for end in (0..column.len()).filter(|&row| is_marked(self.kinds[row])) {
+                self.measure(column, start..end + 1, marked);
+                (start, marked) = (end + 1, self.lines[end]);
+            }
+            self.measure(column, start..self.lines.len(), marked);
         });
     }
 
     #[inline(always)]
     fn until(&self, features: &mut Features, name: &'static str, is_marked: impl Fn(Kind) -> bool) {
         features.add_with(name, |column| {
-            distances(column.iter_mut().zip(self.lines.iter().zip(&self.kinds)).rev(), is_marked, 1 << 30)
+            let mut start = 0;
+            for end in (0..column.len()).filter(|&row| is_marked(self.kinds[row])) {
+                self.measure(column, start..end, self.lines[end]);
+                start = end;
+            }
+            self.measure(column, start..self.lines.len(), 1 << 30);
         });
     }
 }

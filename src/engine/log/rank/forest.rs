@@ -1,8 +1,10 @@
-//! Evaluates boosted trees on sixteen rows at once, in whole numbers, so that every platform agrees.
+//! Evaluates boosted trees on many rows at once, in whole numbers, so that every platform agrees.
 
-use wide::{i8x16, i16x16};
+use std::hint::select_unpredictable;
 
-const LANES: usize = 16;
+use multiversion::multiversion;
+
+const LANES: usize = 64;
 /// How many splits lead to a leaf.
 pub const DEPTH: usize = 4;
 const SPLITS: usize = (1 << DEPTH) - 1;
@@ -58,26 +60,29 @@ impl Features {
 
     /// The sum of the leaves of `trees` for each row.
     pub fn scores(&self, trees: &[u8]) -> Vec<i16> {
-        let mut sums = vec![i16x16::splat(0); self.rows.div_ceil(LANES)];
+        let mut sums = vec![[0; LANES]; self.rows.div_ceil(LANES)];
         for tree in trees.as_chunks::<TREE_BYTES>().0 {
-            let columns: [_; SPLITS] =
-                std::array::from_fn(|split| &self.blocks(tree[split].into())[..sums.len()]);
-            // First the thresholds, then the leaves.
-            let nodes: [i8x16; 2 * SPLITS + 1] =
-                std::array::from_fn(|node| i8x16::splat(tree[SPLITS + node] as i8));
-            for (block, sum) in sums.iter_mut().enumerate() {
-                let mut values = nodes;
-                for split in (0..SPLITS).rev() {
-                    let goes_left = i8x16::from(columns[split][block]).simd_lt(nodes[split]);
-                    let (left, right) = (values[2 * split + 1], values[2 * split + 2]);
-                    values[split] = (left ^ right) & goes_left ^ right;
-                }
-                *sum = sum.saturating_add(i16x16::from_i8x16(values[0]));
-            }
+            let columns = std::array::from_fn(|split| self.blocks(tree[split].into()));
+            add_leaves(&columns, std::array::from_fn(|node| tree[SPLITS + node] as i8), &mut sums);
         }
-        let mut scores: Vec<i16> = sums.into_iter().flat_map(i16x16::to_array).collect();
+        let mut scores = sums.into_flattened();
         scores.truncate(self.rows);
         scores
+    }
+}
+
+/// `nodes` are the thresholds, then the leaves. Every split is tried, so that the lanes become vectors.
+#[multiversion(targets("x86_64+avx512bw", "x86_64+avx2"))]
+fn add_leaves(columns: &[&[[i8; LANES]]; SPLITS], nodes: [i8; 2 * SPLITS + 1], sums: &mut [[i16; LANES]]) {
+    for (block, sums) in sums.iter_mut().enumerate() {
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            let mut values = nodes;
+            for split in (0..SPLITS).rev() {
+                let goes_left = columns[split][block][lane] < nodes[split];
+                values[split] = select_unpredictable(goes_left, values[2 * split + 1], values[2 * split + 2]);
+            }
+            *sum = sum.saturating_add(values[0].into());
+        }
     }
 }
 
