@@ -82,7 +82,7 @@ impl Focus {
         }
         let total = lengths.len() as f32;
         let mean_length = lengths.iter().sum::<f32>() / total;
-        let rarity = |with: f32| ((total + 1.0) / (with + 0.5)).ln();
+        let rarity = |with: f32| libm::logf((total + 1.0) / (with + 0.5));
         let mut scores = vec![0.0; lengths.len()];
         for (unit, term, count) in counts {
             let (unit, term, count) = (unit as usize, usize::from(term), f32::from(count));

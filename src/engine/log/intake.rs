@@ -74,12 +74,16 @@ impl<'o> Intake<'o> {
     fn take(&mut self, source: Source) {
         let Self { options, pool, screen, overlong, witness } = self;
         let each = |line: Line| {
-            if let Some((line, cut)) = overlong.join(line, &options.keep) {
-                pool.add(line, cut, options);
-                if pool.is_full() {
-                    ready(pool, witness);
-                    thin::thin(pool, options);
-                }
+            // Passing every line through `join` would copy it.
+            if overlong.passes(&line) {
+                pool.add(&line, false, options);
+            } else if let Some((line, cut)) = overlong.join(line, &options.keep) {
+                pool.first_cut = pool.first_cut.or(cut);
+                pool.add(&line, cut.is_some(), options);
+            }
+            if pool.is_full(options) {
+                ready(pool, witness);
+                thin::thin(pool, options);
             }
         };
         match source {

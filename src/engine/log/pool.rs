@@ -14,6 +14,7 @@ use crate::engine::terminal::{Line, Styles};
 use crate::engine::text::lines::Origin;
 
 const MAX_ROWS: usize = 12 * 1024;
+/// Only the rows that `--keep` matches need more than half of this.
 const MAX_TEXT_BYTES: usize = 2 * 1024 * 1024;
 /// Past this, rows lose their colours.
 const MAX_STYLE_BYTES: usize = 1024 * 1024;
@@ -163,7 +164,7 @@ impl Pool {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, line: Line, cut: Option<Omission>, options: &Options) {
+    pub(super) fn add(&mut self, line: &Line, is_cut: bool, options: &Options) {
         let text = line.text.trim_ascii_end();
         let split = self.prefix.split(text);
         let (body, source_bit) = (&text[split.bytes.into()..], 1 << (split.source % 64));
@@ -171,14 +172,12 @@ impl Pool {
             self.blank_sources |= source_bit;
             return;
         }
-        let shape = shape(body);
         let wish = match (options.keep.matches(text), options.drop.matches(text)) {
             (true, _) => Wish::Keep,
             (_, true) => Wish::Drop,
             _ => Wish::None,
         };
         if let Some(last) = self.rows[self.counted_rows..].last_mut()
-            && last.seen.shape == shape
             && last.last_line() + 1 == line.origin.line
             && (last.split.source, last.wish) == (split.source, wish)
             && last.copies < u32::MAX - 1
@@ -190,20 +189,16 @@ impl Pool {
         if self.rows.len() - self.counted_rows == BATCH_ROWS {
             self.count();
         }
-        if cut.is_some() {
-            self.first_cut = self.first_cut.or(cut);
-        }
         self.rows.push(Row {
             line: line.origin.line,
             byte: line.origin.byte.map_or(0, |byte| byte + 1),
-            seen: Sighting { shape, ..Sighting::default() },
             text_start: self.text.len() as u32,
             text_bytes: text.len() as u16,
             split,
             wish,
             is_red: line.red,
             follows_blank: self.blank_sources & source_bit != 0,
-            is_cut: cut.is_some(),
+            is_cut,
             ..Row::default()
         });
         self.blank_sources &= !source_bit;
@@ -216,6 +211,7 @@ impl Pool {
     /// Gives the newest rows the kind of their shape.
     pub(super) fn count(&mut self) {
         let (rows, census) = (&mut self.rows[self.counted_rows..], &mut self.likeness.census);
+        rows.iter_mut().for_each(|row| row.seen.shape = shape(&self.text[row.body()]));
         census.warm(rows.iter().map(|row| row.seen.shape));
         for row in rows {
             row.seen = census.count(&self.text[row.body()], row.seen.shape, row.copies + 1);
@@ -231,16 +227,19 @@ impl Pool {
             likeness.found(words, &mut row.seen);
         }
         likeness.forget_words();
-        for row in rows.iter_mut().filter(|row| !row.kind().is_routine()) {
-            let (earlier, is_odd) = likeness.enrol(&self.text[row.body()], &mut row.seen, row.copies + 1);
-            (row.earlier_in_family, row.seemed_odd) = (earlier.min(u16::MAX.into()) as u16, is_odd);
+        for batch in rows.chunks_mut(BATCH_ROWS) {
+            likeness.warm(batch.iter().map(|row| row.seen.family));
+            for row in batch.iter_mut().filter(|row| !row.kind().is_routine()) {
+                let (earlier, is_odd) = likeness.enrol(&self.text[row.body()], &mut row.seen, row.copies + 1);
+                (row.earlier_in_family, row.seemed_odd) = (earlier.min(u16::MAX.into()) as u16, is_odd);
+            }
         }
         self.ready_rows = self.rows.len();
     }
 
     #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.rows.len() >= MAX_ROWS || self.text.len() >= MAX_TEXT_BYTES
+    pub(super) fn is_full(&self, options: &Options) -> bool {
+        self.rows.len() >= MAX_ROWS || self.text.len() >= MAX_TEXT_BYTES >> u8::from(options.keep.is_empty())
     }
 
     #[inline(always)]

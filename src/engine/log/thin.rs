@@ -45,9 +45,10 @@ fn tail(rows: &[Row]) -> usize {
 
 #[inline(never)]
 pub(super) fn thin(pool: &mut Pool, options: &Options) {
-    let wished: usize = pool.rows.iter().filter(|row| row.wish == Wish::Keep).map(weight).sum();
-    let room = ROOM + if pool.is_full() { wished.min(WISHED_ROOM) } else { wished };
-    if pool.rows.iter().map(weight).sum::<usize>() <= room {
+    let may_be_wished = if options.keep.is_empty() { &[] } else { &pool.rows[..] };
+    let wished: usize = may_be_wished.iter().filter(|row| row.wish == Wish::Keep).map(weight).sum();
+    let room = ROOM + if pool.is_full(options) { wished.min(WISHED_ROOM) } else { wished };
+    if pool.rows.len() <= room && pool.rows.iter().map(weight).sum::<usize>() <= room {
         return;
     }
     // The last tail was judged without what followed it.

@@ -34,10 +34,13 @@ impl Overlong {
         line: Line<'a>,
         keep: &Patterns,
     ) -> Option<(Line<'a>, Option<Omission>)> {
-        if line.ends && line.text.len() <= MAX_LINE_BYTES && self.open.is_none() {
-            return Some((line, None));
-        }
-        self.clip(line, keep)
+        if self.passes(&line) { Some((line, None)) } else { self.clip(line, keep) }
+    }
+
+    /// Whether `join` would return `line` as it is.
+    #[inline(always)]
+    pub(crate) fn passes(&self, line: &Line) -> bool {
+        line.ends && line.text.len() <= MAX_LINE_BYTES && self.open.is_none()
     }
 
     #[cold]

@@ -30,7 +30,10 @@ static STARTS_BY_BYTE: [u128; 256] = {
 fn start_kind(text: &[u8]) -> Option<Kind> {
     let mut candidates = STARTS_BY_BYTE[usize::from(*text.first()?)];
     while let Some(rule) = STARTS.get(candidates.trailing_zeros() as usize) {
-        if text.starts_with(rule.text.as_bytes()) {
+        // Comparing one byte first spares most calls of `memcmp`.
+        if text.get(rule.text.len() - 1) == rule.text.as_bytes().last()
+            && text.starts_with(rule.text.as_bytes())
+        {
             return Some(rule.meaning);
         }
         candidates &= candidates - 1;

@@ -3,6 +3,7 @@
 //! Only the starts of words are looked up, in a table made at compile time, so start-up builds nothing.
 
 use super::rules::{Signal, WORDS};
+use super::words::word_at;
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 const SLOT_BITS: u32 = 11;
@@ -37,6 +38,21 @@ static CHAINS: ([u8; 1 << SLOT_BITS], [u8; WORDS.len()]) = {
     (first, next)
 };
 
+/// The first bytes of each rule with their case folded, and a mask of them. Most words differ there.
+static STEMS: [(u64, u64); WORDS.len()] = {
+    let (mut stems, mut index) = ([(0, 0); WORDS.len()], 0);
+    while index < WORDS.len() {
+        let (text, mut at) = (WORDS[index].text.as_bytes(), 0);
+        while at < text.len() && at < 8 {
+            stems[index].0 |= (text[at] as u64 | 0x20) << (8 * at);
+            stems[index].1 |= 0xff << (8 * at);
+            at += 1;
+        }
+        index += 1;
+    }
+    stems
+};
+
 /// Calls `each` for every keyword in `line`, in order. `KeyError` is two words.
 #[inline]
 pub(super) fn for_each(line: &[u8], mut each: impl FnMut(Keyword)) {
@@ -61,9 +77,13 @@ pub(super) fn for_each(line: &[u8], mut each: impl FnMut(Keyword)) {
 }
 
 fn match_chain(line: &[u8], start: usize, mut index: u8) -> Option<Keyword> {
+    let folded = word_at(line, start) | 0x2020_2020_2020_2020;
     while let Some(rule) = WORDS.get(usize::from(index)) {
         let (text, stem_end) = (rule.text.as_bytes(), start + rule.text.len());
-        if line.get(start..stem_end).is_some_and(|word| word.eq_ignore_ascii_case(text)) {
+        let (stem, mask) = STEMS[usize::from(index)];
+        if folded & mask == stem
+            && line.get(start..stem_end).is_some_and(|word| word.eq_ignore_ascii_case(text))
+        {
             let is_word = text[text.len() - 1].is_ascii_alphabetic() && rule.meaning != Signal::Library;
             let shouted = line[stem_end - 1].is_ascii_uppercase();
             let continues =

@@ -34,7 +34,7 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
                 head[step..].iter().skip(1).take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
             (time > 2).then_some(step + 1 + time)
         }
-        _ if tag().is_some() => tag(),
+        [first, ..] if TAGS.iter().any(|tag| tag.as_bytes()[0] == *first) && tag().is_some() => tag(),
         [b'a'..=b'z', ..] => {
             lanes::find(head, 0, |lane| lanes::equal(lane, b'|')).map(|bar| bar + 1).filter(|&end| {
                 let name = head[..end - 1].trim_ascii_end();
@@ -52,7 +52,9 @@ pub(crate) fn indent(line: &[u8]) -> usize {
 }
 
 pub(crate) fn leading_columns(line: &[u8]) -> usize {
-    line.iter().map_while(|byte| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 })).sum()
+    let spaces = lanes::find(line, 0, |lane| !lanes::equal(lane, b' ')).unwrap_or(line.len());
+    let columns = |byte: &u8| b" \t".contains(byte).then_some(if *byte == b'\t' { 4 } else { 1 });
+    spaces + line[spaces..].iter().map_while(columns).sum::<usize>()
 }
 
 /// Whether a time of day or a Unix time stands near the start of `line`.
@@ -116,7 +118,7 @@ pub(crate) fn location(line: &[u8]) -> Option<Location> {
 pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
     let fits = |(start, parts): &(&str, &[&str])| {
         (is_indented || !start.starts_with(' '))
-            && text.starts_with(start.trim_start().as_bytes())
+            && text.starts_with(start.trim_ascii_start().as_bytes())
             && parts.iter().any(|part| text.contains_str(part))
     };
     match text {
@@ -228,6 +230,9 @@ pub(crate) fn is_progress(text: &[u8], names_rate: bool) -> bool {
     if is_spinner || is_drawn_bar(text) || (text.len() >= 8 && text[1] == b'.' && dots() * 4 > text.len() * 3)
     {
         return true;
+    }
+    if !may_be_progress(text) {
+        return false;
     }
     let mut percents = memchr::memchr_iter(b'%', text).filter(|&at| at > 0 && text[at - 1].is_ascii_digit());
     let first_word = || text.split(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());

@@ -60,6 +60,12 @@ impl Likeness {
         self.words.clear();
     }
 
+    /// As `Census::warm`, before `enrol`.
+    #[inline]
+    pub(crate) fn warm(&self, families: impl Iterator<Item = u32>) {
+        std::hint::black_box(families.fold(0, |all, family| all ^ self.family(family).lines));
+    }
+
     /// Counts `copies` of `line` in its family. Returns how many came before, and whether it has an odd number.
     #[inline]
     pub(crate) fn enrol(&mut self, line: &[u8], seen: &mut Sighting, copies: u32) -> (u32, bool) {
@@ -91,6 +97,7 @@ impl Likeness {
         self.families.extend(families);
     }
 
+    #[inline]
     pub(crate) fn family(&self, family: u32) -> Family {
         self.families.get(&key(family)).copied().unwrap_or_default()
     }

@@ -125,8 +125,15 @@ fn for_each_number(line: &[u8], mut each: impl FnMut(usize, Number)) {
     let line = &line[..line.len().min(MAX_LINE_BYTES)];
     let (mut end, mut place) = (0, 0);
     while let Some(start) = lanes::find(line, end, |lane| lanes::between(lane, b'0', b'9')) {
-        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b".:\xc2\xb5".contains(byte);
-        end = start + line[start..].iter().take_while(is_part).count();
+        end = lanes::find(line, start, |lane| {
+            let signs = [b'.', 0xc2, 0xb5].map(|sign| lanes::equal(lane, sign));
+            !(lanes::between(lane, b'0', b':')
+                | lanes::between(lanes::fold_case(lane), b'a', b'z')
+                | signs[0]
+                | signs[1]
+                | signs[2])
+        })
+        .unwrap_or(line.len());
         let word = line[start..end].strip_suffix(b":").unwrap_or(&line[start..end]);
         if word.contains(&b':') || line[..start].ends_with(b":") {
             continue;

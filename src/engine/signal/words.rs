@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+use multiversion::multiversion;
+
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 /// Only the start of a long line decides its shape.
@@ -57,7 +59,7 @@ pub(crate) fn mix_span(mut hash: u64, line: &[u8], mut start: usize, end: usize)
 
 /// Up to eight bytes from `start` on, padded with zeros.
 #[inline(always)]
-fn word_at(line: &[u8], start: usize) -> u64 {
+pub(super) fn word_at(line: &[u8], start: usize) -> u64 {
     let from = start.min(line.len().saturating_sub(8));
     match line[from..].first_chunk() {
         Some(bytes) => u64::from_le_bytes(*bytes).unbounded_shr(8 * (start - from) as u32),
@@ -66,7 +68,7 @@ fn word_at(line: &[u8], start: usize) -> u64 {
 }
 
 /// Hashes `line` without its numbers, hex ids, their units, and the padding and punctuation before them.
-#[inline]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn shape(line: &[u8]) -> u64 {
     let line = &line[..line.len().min(SHAPE_BYTES)];
     let (mut hash, mut span_start) = (0, 0);
@@ -124,7 +126,7 @@ fn spread_left(mut seeds: u128, mut through: u128) -> u128 {
 }
 
 /// Calls `each` with a hash of every word of `line`, or with `None` for a number, an id or a path.
-#[inline]
+#[inline(always)]
 pub(crate) fn for_each_word(line: &[u8], mut each: impl FnMut(Option<u64>)) {
     let line = &line[..line.len().min(SHAPE_BYTES)];
     let (mut start, mut in_word, mut has_digit) = (0, 0, false);

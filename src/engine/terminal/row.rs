@@ -59,10 +59,13 @@ fn starts_character(byte: u8) -> bool {
 }
 
 pub(super) fn characters(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| starts_character(byte)).count()
+    if text.is_ascii() { text.len() } else { text.iter().filter(|&&byte| starts_character(byte)).count() }
 }
 
 pub(super) fn place_of(text: &[u8], column: usize) -> usize {
+    if text[..text.len().min(column + 1)].is_ascii() {
+        return column;
+    }
     let mut starts = (0..text.len()).filter(|&at| starts_character(text[at]));
     starts.nth(column).unwrap_or_else(|| text.len() + column - characters(text))
 }
