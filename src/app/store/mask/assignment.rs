@@ -36,7 +36,11 @@ pub fn find(text: &[u8], end: usize, spans: &mut Vec<Span>) {
         let (first, last) = (done + sign.start(), done + sign.end());
         done = last;
         let value = match &text[first..] {
-            [b' ', ..] => option::password(text, first + 1),
+            [b' ', ..] => {
+                // It may be the start of `-password`.
+                done = first + 1;
+                option::password(text, done)
+            }
             [b'h', ..] => url::webhook_key(text, last),
             [b'&' | b'S', ..] => url::signature(text, first, last),
             [b'I', ..] => sql_password(text, last),

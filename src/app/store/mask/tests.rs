@@ -76,6 +76,7 @@ fn passwords_are_known_by_their_name_or_their_url() {
         "sshpass -p § ssh -p 2222 host",
         "docker login -u me -p \"§\" example.com",
         "redis-cli -p 6379 -a § ping; sqlcmd -U sa -P §",
+        "serve -password=§ -Password='§' -pwd § -v",
         "keytool -storepass § -list",
         r#"["login", "--password", "§"]"#,
         "Step 2/4 : ENV DB_PASSWORD §\n",
@@ -222,7 +223,7 @@ proptest! {
 
     #[test]
     fn a_mask_keeps_every_line_and_offset(
-        text in r#"(PASSWORD|token|Authorization|Cookie|ghp_|eyJ|-BEGIN PRIVATE KEY|://|\x1b\[|[=:@"'\\ .\n\x00é]|[a-zA-Z0-9]{1,40}){0,40}"#
+        text in r#"(PASSWORD|pass|mysql|curl| -p| -u|IED BY |&sig=|tcp\(|/|token|Authorization|Cookie|ghp_|eyJ|-BEGIN PRIVATE KEY|://|\x1b\[|[=:@"'\\ .\n\x00é]|[a-zA-Z0-9]{1,40}){0,40}"#
     ) {
         let masked = masked(&*text);
         prop_assert!(text.bytes().zip(masked).all(|(was, is)| was == is || (is == MASK && was >= b' ')));
