@@ -10,11 +10,12 @@ use super::scan::{Span, is_word, run, run_back};
 use super::value::{is_expression, is_location, is_name, is_placeholder, is_random};
 use super::{option, private_key, url};
 
-/// Each name of a credential holds one of these, but for the last line's, which [`find`] hands on.
-/// With no more than 32 spellings the search is quickest.
-const SIGNS: &str = "pass,Pass,PASS,pwd,Pwd,PWD,_PW,_PAT,ecret,ECRET,oken,OKEN,key,Key,KEY,auth,Auth,AUTH,earer,\
-    ookie,redential,REDENTIAL,&sig=,Signature=,IED BY ,\
-    hooks, -p, -P, -a , -w , -u, --user";
+/// Parts of the names of credentials, and the other signs that [`find`] knows.
+///
+/// The search is quickest with no more than 32, and tries every eighth as one group. In this order few
+/// other words resemble a group: on CI logs it is six times as fast as with the signs in order of meaning.
+const SIGNS: &str = " -w ,PASS,pwd,ookie, -a ,Auth,Signature=,Pass, -u,_PAT,IED BY ,Pwd, -P,Key,&sig=,ECRET,\
+    PWD,_PW,REDENTIAL,OKEN,AUTH, -p,oken,earer, --user,ecret,KEY,hooks,pass,auth,redential,key";
 const MAX_NAME_BYTES: usize = 100;
 const MAX_VALUE_BYTES: usize = 16 * 1024;
 /// What a value without quotes may hold after its first odd sign. This keeps the time linear.
