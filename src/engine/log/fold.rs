@@ -174,7 +174,7 @@ fn fold_repeat(log: &Log, record: &Record, folds: &mut [Option<Fold>]) {
     let fold = if record.severity == Severity::None { Fold::Flood } else { Fold::Repeat };
     let is_copy = record.severity != Severity::None
         && record.rows.clone().all(|index| !log.alike[index].is_first_of_text);
-    let repeats = !record.is_distinct && (log.is_flood(record) || is_copy);
+    let repeats = record.is_preview || (!record.is_distinct && (log.is_flood(record) || is_copy));
     for index in record.rows.clone() {
         let (alike, row) = (log.alike[index], &log.rows[index]);
         // What merely follows a repeat may be news.
@@ -187,7 +187,8 @@ fn fold_repeat(log: &Log, record: &Record, folds: &mut [Option<Fold>]) {
             && record.rows.len() > LONG_RECORD_ROWS
             && u64::from(alike.earlier) >= FLOOD_RECORDS;
         let is_verdict = matches!(row.kind(), Kind::StepFailed | Kind::Step);
-        if folds[index].is_none() && !(alike.is_odd && !record.is_named()) && !is_verdict {
+        let stands_out = is_verdict || (alike.is_odd && !record.is_named());
+        if folds[index].is_none() && !stands_out {
             folds[index] = if repeats && is_part { Some(fold) } else { is_flood.then_some(Fold::Flood) };
         }
     }

@@ -117,6 +117,7 @@ impl Claims {
             .rev()
             .filter(|&index| log.kind(index) == Kind::Failure && folds[index].is_none());
         verdicts.zip(1..).for_each(|(index, nth)| claims.grant(index, trust * ERROR / nth as f32, "verdict"));
+        claims.grant_test_output(log, folds, trust);
         if !log.outcome.is_failure() {
             claims.grant_kinds(log, folds);
         }
@@ -144,6 +145,22 @@ impl Claims {
             if is_near || (kind == Kind::Frame && frames <= OWN_FRAMES) {
                 let distance = index.abs_diff(anchor).min(ROWS_AFTER) as f32;
                 self.grant(index, urgency * INSTANCE / (1.0 + distance / 8.0), "part of an error");
+            }
+        }
+    }
+
+    /// What a failing test printed stands between the last test that passed and its own name.
+    fn grant_test_output(&mut self, log: &Log, folds: &[Option<Fold>], trust: f32) {
+        let is_name = |record: &&Record| record.is_bare_name || record.is_named() || log.kind(record.head()) == Kind::Heading;
+        let mut earlier = 0.0;
+        for head in log.records.iter().filter(is_name).map(Record::head) {
+            let near = head.saturating_sub(ROWS_AFTER / 2)..head;
+            let pass = near.rev().find(|&index| log.kind(index) != Kind::Plain).filter(|&index| log.kind(index).is_routine());
+            let goes_on = (head + 1..folds.len()).take(ROWS_AFTER).any(|index| log.kind(index) == Kind::Pass);
+            if let Some(pass) = pass.filter(|pass| goes_on && pass + 1 < head) {
+                let output = (pass + 1..=head).filter(|&index| folds[index].is_none_or(|fold| fold == Fold::Flood));
+                output.for_each(|index| self.grant(index, trust * INSTANCE / (2.0 + earlier), "output of a failing test"));
+                earlier += 0.25;
             }
         }
     }

@@ -22,8 +22,8 @@ const BYTES_PER_TOKEN: f32 = 3.6;
 const EVIDENCE_FACTOR: f32 = 2.5;
 const MAX_PRICE: f32 = 4.0 * keep::WISHED;
 const BISECTIONS: usize = 7;
-/// The bytes that a list of names may take where the price just lets names in.
-const LIST_BYTES: f32 = 500.0;
+/// The bytes that a list of names may take until the price shuts names out.
+const LIST_BYTES: f32 = 3_000.0;
 
 struct Selection<'a> {
     log: &'a Log<'a>,
@@ -146,11 +146,11 @@ impl Selection<'_> {
     }
 
     fn write(&self, offer: &Offer, price: f32) -> Page {
-        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES / 4.0 } else { LIST_BYTES };
+        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES / 8.0 } else { LIST_BYTES };
         let choice = Choice {
             is_shown: offer.choose(self.log, price),
             folds: &self.folds,
-            list_bytes: (list_bytes * keep::NAME / price.max(1.0)) as usize,
+            list_bytes: (list_bytes * (2.0 * keep::NAME / price).min(1.0).powi(2)) as usize,
             line_bytes: &|index| offer.line_bytes(self.log, index, price),
         };
         let mut page = write::page(self.log, &choice, self.options);

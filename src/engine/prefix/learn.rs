@@ -123,7 +123,12 @@ fn judge(cells: &[Cell], lines: usize, earlier: &[Finding]) -> Option<Finding> {
     let has_word = cells.iter().any(|(line, field)| line[..field.end].iter().any(u8::is_ascii_alphanumeric));
     let is_table =
         bodies.clone().filter(|body| body.contains(&b'|') || body.contains_str("│")).count() * 4 > count * 3;
-    if is_table && first.ending() == b'|' {
+    // A numbered name and a space before the bar are a container's or a worker's, whatever follows.
+    let is_worker = |(line, field): &Cell| {
+        let name = line[..field.end - 1].strip_suffix(b" ").unwrap_or_default().trim_ascii_end();
+        name.last().is_some_and(u8::is_ascii_digit) && name.iter().any(u8::is_ascii_lowercase)
+    };
+    if is_table && first.ending() == b'|' && !(count == lines && cells.iter().all(is_worker)) {
         return None;
     }
     let is_on_all = count * 10 >= lines * 9;
@@ -146,15 +151,16 @@ fn judge(cells: &[Cell], lines: usize, earlier: &[Finding]) -> Option<Finding> {
                     && bodies.clone().any(<[u8]>::is_empty)
                     && bodies.clone().any(|body| spaces(body) > 0)))
     };
+    let is_constant = first.ending() != 0 && names == 1 && earlier.is_empty() && !is_time;
     let follows_wrapper = earlier.iter().any(|finding| finding.wraps);
     let wraps = may_end
         && (is_on_all || is_time)
-        && (!follows_wrapper || bodies.clone().any(<[u8]>::is_empty) || is_time && !has_clock)
-        && (first.ending() == b'|' || has_output());
+        && (!follows_wrapper || first.ending() == b'|' || bodies.clone().any(<[u8]>::is_empty) || is_time && !has_clock)
+        && (first.ending() == b'|' || is_constant || has_output());
     let follows_time = earlier.iter().any(|finding| finding.column.is_time && !finding.wraps);
     let closes = has_clock
         || (is_time && (first.ending() != 0 || first.elapsed_seconds() > Some(1 << 30)))
-        || (first.ending() != 0 && is_on_all && (follows_time || (names == 1 && earlier.is_empty())));
+        || (first.ending() != 0 && is_on_all && follows_time);
     let padding = (wraps || (may_end && closes)).then_some(padding);
     Some(Finding { column: Column { is_time, ending: first.ending(), padding }, has_clock, wraps })
 }

@@ -26,6 +26,8 @@ pub(in crate::engine::log) struct Record {
     pub name: Range<usize>,
     /// It only says that a test failed.
     pub is_bare_name: bool,
+    /// The run tells the same failure again, and more fully.
+    pub is_preview: bool,
     pub severity: Severity,
     /// The row that says what is wrong. Where that is not the first row, the first is a name.
     pub message: usize,
@@ -97,7 +99,7 @@ impl Lines<'_> {
             _ => Severity::None,
         };
         let end = if severity == Severity::None && is_report { head + 1 } else { end };
-        let is_nested = |index: usize| self.rows[index].indent > self.rows[index - 1].indent;
+        let is_nested = |index: usize| self.rows[index].indent > self.rows[index - 1].indent && layout::location(self.body(index)).is_none();
         let mut nested = (head + 1..message.unwrap_or(head)).take_while(|&index| is_nested(index));
         let name = head..nested.find(|&index| self.body(index).ends_with(b":")).unwrap_or(head) + 1;
         let is_bare_name = message.is_none() && end == head + 1 && self.names_test(head);

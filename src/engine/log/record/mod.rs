@@ -4,6 +4,7 @@
 mod alike;
 mod classes;
 mod extent;
+mod name;
 mod outcome;
 mod outline;
 pub(super) mod settle;
@@ -14,6 +15,7 @@ pub(super) use self::alike::{Alike, Group};
 pub(super) use self::classes::{Class, FLOOD_RECORDS};
 use self::extent::Lines;
 pub(super) use self::extent::{Record, Severity};
+pub(super) use self::name::test_name;
 pub(super) use self::outcome::{Moment, Outcome};
 pub(super) use self::outline::Place;
 use super::pool::{Pool, Row};
@@ -50,6 +52,7 @@ impl<'a> Log<'a> {
         let (alike, groups) = alike::of(pool, &rows);
         let lines = Lines { pool, rows: &rows, alike: &alike };
         let mut records = lines.records();
+        name::mark_previews(&lines, &mut records);
         let classes = classes::of(&lines, &groups, &mut records);
         let record_of =
             (0..).zip(&records).flat_map(|(index, record)| record.rows.clone().map(move |_| index));

@@ -4,9 +4,8 @@ use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Choice;
-use crate::engine::baseline::{Baseline, steady_hash};
 use crate::engine::log::fold::Fold;
-use crate::engine::log::record::{Log, Record, Severity};
+use crate::engine::log::record::{Log, Record, Severity, test_name};
 use crate::engine::page::{Marker, clip};
 use crate::engine::signal::layout;
 use crate::engine::signal::words::ByHash;
@@ -54,10 +53,6 @@ pub(super) fn others(log: &Log, shown: &Record, choice: &Choice) -> Option<Marke
         _ => (MAX_VALUES, choice.list_bytes / 32),
     };
     let (mut items, mut bytes, mut seen) = (Vec::new(), 0, ByHash::default());
-    // A name is listed with its failure, where the run has told that too.
-    for record in log.records.iter().filter(|record| shown.is_bare_name && record.is_named()) {
-        seen.insert(xxh3_64(name(log.body(record.head()), log.body(record.head()))), ());
-    }
     let mut unseen = members().filter(|record| !is_seen(record));
     let mut is_complete = members().map(|record| log.rows[record.head()].lines()).sum::<u64>() == class.size;
     while bytes < max_bytes
@@ -118,7 +113,7 @@ fn item<'a>(log: &Log<'a>, record: &Record, shown: &Record) -> Item<'a> {
     let mut words = new_words(message(record), message(shown));
     let nested = record.name.clone().skip(1).map(|index| log.body(index).trim_ascii());
     let full_name =
-        bstr::join(" ", [name(log.body(record.head()), log.body(shown.head()))].into_iter().chain(nested));
+        bstr::join(" ", [test_name(log.body(record.head()))].into_iter().chain(nested));
     let (path, lead) = match place(log, record) {
         _ if record.is_named() || record.is_bare_name => {
             (&b""[..], full_name.strip_suffix(b":").unwrap_or(&full_name))
@@ -145,57 +140,4 @@ fn new_words<'a>(text: &'a [u8], known: &[u8]) -> Vec<&'a [u8]> {
         .filter(|word| !known.contains(word))
         .map(|word| word.trim_end_with(|letter| ",;:".contains(letter)))
         .collect()
-}
-
-/// A test's name without the marks, the number and the duration around it.
-fn name<'a>(text: &'a [u8], known: &[u8]) -> &'a [u8] {
-    let is_mark = |word: &[u8]| !word.chars().any(|letter| letter.is_alphabetic() && !letter.is_uppercase());
-    let mut text = text.trim_ascii();
-    let mut known = known.fields();
-    while let Some((word, rest)) = text.split_once_str(" ")
-        && known.next().is_some_and(|other| is_mark(word) && is_mark(other))
-    {
-        text = rest.trim_ascii_start();
-    }
-    while let Some((rest, word)) = text.rsplit_once_str(" ") {
-        let amount = word.strip_prefix(b"(").unwrap_or(word);
-        let is_duration = layout::leading_digits(amount) > 0
-            && amount.trim_end_with(|letter| letter == ')').ends_with(b"s");
-        if !is_duration && word.iter().any(u8::is_ascii_alphanumeric) {
-            break;
-        }
-        text = rest.trim_ascii_end();
-    }
-    text
-}
-
-/// The marker that names the failures of the earlier run that this one does not have.
-pub(super) fn gone(log: &Log, baseline: &Baseline, choice: &Choice) -> Option<Marker> {
-    let failures = Some(baseline.failures()).filter(|failures| !failures.is_empty())?;
-    let here: ByHash<()> = (0..log.rows.len()).map(|index| (steady_hash(log.body(index)), ())).collect();
-    let was_thinned = |shape: u64| !log.pool.holes.is_empty() && log.pool.likeness.census.total(shape) > 0;
-    let gone = failures
-        .iter()
-        .filter(|failure| !here.contains_key(&steady_hash(&failure.text)) && !was_thinned(failure.shape));
-    let (mut items, mut bytes) = (Vec::<Item>::new(), 0);
-    for name in gone.map(|failure| name(&failure.text, &failure.text)) {
-        // A tool's last lines name its failures again, and a failure that has only changed is still there.
-        let is_named = |text: &[u8]| name.contains_str(text) || text.contains_str(name);
-        let failing =
-            log.records.iter().filter(|record| record.severity == Severity::Error && record.is_named());
-        let mut failing = failing.map(|record| self::name(log.body(record.head()), log.body(record.head())));
-        let is_word = |text: &[u8]| {
-            name.find(text).is_some_and(|at| {
-                !name.get(at + text.len()).is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'_')
-            })
-        };
-        if !items.iter().any(|item| is_named(&item.text) && is_word(&item.text)) && !failing.any(is_word) {
-            bytes += name.len();
-            items.push(Item { path: b"", text: clip::prefix(name, MAX_ITEM_BYTES).to_vec() });
-        }
-        if bytes > choice.list_bytes {
-            return Some(Marker::note("no longer in the output").quoting(&list(&items, false)));
-        }
-    }
-    (!items.is_empty()).then(|| Marker::note("no longer in the output").quoting(&list(&items, true)))
 }

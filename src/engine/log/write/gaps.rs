@@ -152,6 +152,7 @@ fn measure(log: &Log, choice: &Choice) -> (Vec<usize>, Vec<(usize, Gap)>) {
             Some(Fold::Repeat | Fold::Flood) if is_class_shown[log.record(index).class] => {
                 gap.folds |= bit(Fold::Repeat)
             }
+            Some(Fold::Repeat) if log.record(index).is_preview => gap.folds |= bit(Fold::Repeat),
             Some(Fold::Heading) => gap.folds |= bit(Fold::Repeat),
             Some(fold) if fold < Fold::Presumed => gap.folds |= bit(fold),
             _ if is_text_shown[log.alike[index].text as usize] => gap.folds |= bit(Fold::Repeat),

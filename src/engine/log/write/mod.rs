@@ -2,6 +2,7 @@
 
 mod differences;
 mod gaps;
+mod gone;
 mod reasons;
 mod wrapper;
 
@@ -65,7 +66,7 @@ pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
         }
     }
     if log.moment != Moment::Stall {
-        differences::gone(log, &options.since, choice).into_iter().for_each(|marker| page.mark(marker));
+        gone::marker(log, &options.since, choice.list_bytes).into_iter().for_each(|marker| page.mark(marker));
     }
     page
 }
@@ -73,7 +74,7 @@ pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
 /// Beside a failure, how often some other line came is of no interest.
 fn stands_for_others(log: &Log, record: &Record) -> bool {
     let is_routine = log.kind(record.head()).is_routine();
-    log.is_flood(record) && !is_routine && (record.severity != Severity::None || !log.outcome.is_failure())
+    log.is_flood(record) && !record.is_preview && !is_routine && (record.severity != Severity::None || !log.outcome.is_failure())
 }
 
 fn write_row(log: &Log, row: &Row, skipped: usize, bytes: usize, options: &Options, page: &mut Page) {
