@@ -9,8 +9,8 @@ use crate::examples::Examples;
 
 /// The trees and the learning rate of each forest.
 const QUICK: (usize, f32) = (12, 0.7);
-const FIRST: (usize, f32) = (100, 0.15);
-const SECOND: (usize, f32) = (70, 0.13);
+const FIRST: (usize, f32) = (130, 0.12);
+const SECOND: (usize, f32) = (80, 0.12);
 /// A score of 0 stands for these log odds.
 const BASE_SCORE: f64 = -6.0;
 /// The second forest must learn from first estimates of projects that the first has not seen.

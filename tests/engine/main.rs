@@ -1,6 +1,7 @@
 //! The promises of the filter, tested through the library.
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod bad_input;
 mod captures;
 #[path = "../fixtures/cases.rs"]
@@ -8,7 +9,9 @@ mod cases;
 mod evidence;
 mod following;
 mod harness;
+mod prefixes;
 mod promises;
+mod reader;
 mod stalls;
 mod streaming;
 mod terminal;

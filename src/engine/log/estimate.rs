@@ -4,11 +4,13 @@ use super::fold::Fold;
 use super::rank;
 use super::record::{Log, Outcome};
 use crate::engine::Options;
+use crate::engine::signal::Kind;
 
 /// All the evidence of a CI job is worth this many tokens. Elsewhere rules find most of it.
 const JOB_TOKENS: f32 = 28_000.0;
 const FAILURE_TOKENS: f32 = 12_000.0;
 const OTHER_TOKENS: f32 = 2_000.0;
+const OTHER_STEPS_TOKENS: f32 = 500.0;
 /// The same for all that matches the focus, and the most for one row, which never outbids an error.
 const FOCUS_TOKENS: f32 = 6_000.0;
 const MAX_FOCUS_TOKENS: f32 = 300.0;
@@ -36,6 +38,14 @@ pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f3
         let fade = 1.0 + *better * if is_job { 0.1 } else { 1.0 };
         worths[index] /= fade * fade;
         *better += 1.0;
+    }
+    // Where the failed step has an error of its own, the others are worth a line or two in all.
+    let is_other = |index: &usize| folds[*index] == Some(Fold::OtherStep);
+    if (0..folds.len()).any(|index| folds[index].is_none() && log.kind(index) == Kind::Error) {
+        let total: f32 = (0..folds.len()).filter(is_other).map(|index| worths[index]).sum();
+        let cap =
+            if log.count(Kind::StepFailed) == 1 { OTHER_STEPS_TOKENS } else { 6.0 * OTHER_STEPS_TOKENS };
+        (0..folds.len()).filter(is_other).for_each(|index| worths[index] *= cap / total.max(cap));
     }
     if !options.focus.is_empty() {
         add_focus(log, options, &mut worths);

@@ -6,7 +6,7 @@ use super::pool::Wish;
 use super::record::{FLOOD_RECORDS, Log, Moment, Outcome, Record, Severity};
 use crate::engine::Options;
 use crate::engine::baseline::{Baseline, steady_hash};
-use crate::engine::signal::{Kind, layout};
+use crate::engine::signal::{DETAILS, Kind, layout};
 
 /// Why a row may go. The earlier in this list, the sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,7 @@ pub(super) fn of(log: &Log, options: &Options) -> Vec<Option<Fold>> {
     let mut folds = routine(log);
     fold_frames(log, &mut folds);
     fold_announcements(log, &mut folds);
+    fold_details(log, &mut folds);
     fold_suites(log, &mut folds);
     fold_partial_verdicts(log, &mut folds);
     log.records.iter().for_each(|record| fold_repeat(log, record, &mut folds));
@@ -60,10 +61,12 @@ pub(super) fn of(log: &Log, options: &Options) -> Vec<Option<Fold>> {
 fn routine(log: &Log) -> Vec<Option<Fold>> {
     let is_habit = |kind| log.count(kind) >= MIN_ROUTINE_ROWS || !log.pool.holes.is_empty();
     let (has_progress, has_asides) = (is_habit(Kind::Progress), is_habit(Kind::Aside));
-    let is_run = log.outcome != Outcome::Unknown
+    let is_run = !matches!(log.outcome, Outcome::Unknown | Outcome::Troubled)
         || log.moment == Moment::Stall
-        || log.count(Kind::Verdict) > 0
-        || log.records.iter().any(|record| record.severity != Severity::None);
+        || log.count(Kind::Verdict) + log.count(Kind::Failure) > 0
+        || log.records.iter().any(|record| {
+            record.severity != Severity::None && layout::location(log.body(record.head())).is_some()
+        });
     let fold = |index: usize| match log.kind(index) {
         Kind::Noise => Some(Fold::Progress),
         Kind::Progress if layout::is_progress(log.body(index).trim_ascii_start(), true) => {
@@ -115,6 +118,19 @@ fn fold_announcements(log: &Log, folds: &mut [Option<Fold>]) {
             && (folds[index].is_some() || index >= 2 && folds[index - 2].is_some())
         {
             folds[index - 1] = Some(Fold::Progress);
+        }
+    }
+}
+
+/// Some runners follow each test with a block of its details, such as its duration.
+fn fold_details(log: &Log, folds: &mut [Option<Fold>]) {
+    const MAX_ROWS: usize = 6;
+    let is = |index: usize, text: &str| log.body(index).trim_ascii() == text.as_bytes();
+    for start in (1..folds.len()).filter(|&start| log.kind(start - 1) == Kind::Pass && is(start, DETAILS[0]))
+    {
+        if let Some(end) = (start..folds.len()).take(MAX_ROWS).find(|&end| is(end, DETAILS[1])) {
+            let fold = folds[start - 1];
+            folds[start..=end].fill(fold);
         }
     }
 }
@@ -174,7 +190,12 @@ fn fold_repeat(log: &Log, record: &Record, folds: &mut [Option<Fold>]) {
     let fold = if record.severity == Severity::None { Fold::Flood } else { Fold::Repeat };
     let is_copy = record.severity != Severity::None
         && record.rows.clone().all(|index| !log.alike[index].is_first_of_text);
-    let repeats = record.is_preview || (!record.is_distinct && (log.is_flood(record) || is_copy));
+    let is_repeat = |record: &Record| !record.is_distinct && log.is_flood(record);
+    // A tool's last lines are a handy list of its distinct failures.
+    let repeats = match record.told_in.map(|other| &log.records[other]) {
+        Some(other) => other.head() > record.head() || is_repeat(other),
+        None => is_repeat(record) || (is_copy && !record.is_distinct),
+    };
     for index in record.rows.clone() {
         let (alike, row) = (log.alike[index], &log.rows[index]);
         // What merely follows a repeat may be news.
@@ -223,6 +244,8 @@ fn fold_unchanged(log: &Log, baseline: &Baseline, folds: &mut [Option<Fold>]) {
     let is_old: Vec<bool> =
         (0..folds.len()).map(|index| baseline.has(steady_hash(log.body(index)))).collect();
     let is_new_alarm = |record: &Record| {
+        // A mention of a failure may have moved, with its percentage and its neighbours.
+        let record = record.told_in.map_or(record, |other| &log.records[other]);
         record.severity != Severity::None
             && record
                 .rows
@@ -232,11 +255,13 @@ fn fold_unchanged(log: &Log, baseline: &Baseline, folds: &mut [Option<Fold>]) {
     // The errors of a good run are harmless, unless this run has failed with no others.
     let has_new_error =
         log.records.iter().any(|record| record.severity == Severity::Error && is_new_alarm(record));
-    let names_errors = baseline.has_failed() || (log.outcome.is_failure() && !has_new_error);
+    let needs_errors = !baseline.has_failed() && log.outcome.is_failure() && !has_new_error;
     for record in log.records.iter().filter(|record| !is_new_alarm(record)) {
-        for index in record.rows.clone().filter(|&index| is_old[index]) {
-            let is_name = names_errors && index == record.head() && record.severity == Severity::Error;
-            if !is_name && !matches!(log.kind(index), Kind::Failure | Kind::StepFailed) {
+        if needs_errors && record.severity == Severity::Error {
+            continue;
+        }
+        for index in record.rows.clone().filter(|&index| is_old[index] || record.severity != Severity::None) {
+            if !matches!(log.kind(index), Kind::Failure | Kind::StepFailed) {
                 folds[index] = Some(Fold::Unchanged);
             }
         }

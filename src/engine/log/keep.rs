@@ -18,14 +18,14 @@ pub(super) const WISHED: f32 = 1e6;
 const FIRST_ERROR: f32 = 4_000.0;
 const VERDICT: f32 = 1_000.0;
 const ERROR: f32 = 200.0;
-const FIRST_INSTANCE: f32 = 120.0;
+const FIRST_INSTANCE: f32 = 70.0;
 /// A claim this high may go past the usual budget.
 pub(super) const EVIDENCE: f32 = 25.0;
 const INSTANCE: f32 = 20.0;
 const KIND: f32 = 10.0;
 pub(super) const NAME: f32 = 8.0;
 const COMMAND: f32 = 3.0;
-const WARNING_AMID_ERRORS: f32 = 2.0;
+const WARNING_AMID_ERRORS: f32 = 1.4;
 /// For all that a job's failed step printed, where that is little.
 pub(super) const FAILED_STEP: f32 = 1.1;
 /// Claims halve after this many errors, since a long list of them is mostly consequences.
@@ -38,8 +38,8 @@ pub(super) const ROWS_BEFORE: usize = 3;
 pub(super) const ROWS_AFTER: usize = 14;
 const OWN_FRAMES: usize = 6;
 const KINDS_IN_RUN: f32 = 100.0;
-/// A flood of this many lines is worth one more of them; a shorter one is worth more.
-const FLOOD_LINES: f32 = 200_000.0;
+/// A flood of up to about this many bytes fills the room. The longer it is, the less is shown.
+const FLOOD_BYTES: f32 = 24_000.0;
 
 pub(super) struct Claims(pub Vec<Claim>);
 
@@ -85,8 +85,9 @@ impl Claims {
         let is_open = |record: &&Record| folds[record.head()].is_none();
         let mut alarms: Vec<&Record> =
             log.records.iter().filter(|record| record.severity != Severity::None).filter(is_open).collect();
-        let best =
-            |record: &Record| (record.severity, !record.is_bare_name, estimates[record.message].to_bits());
+        let weight =
+            |record: &Record| estimates[record.message] * (log.classes[record.class].size as f32).sqrt();
+        let best = |record: &Record| (record.severity, !record.is_bare_name, weight(record).to_bits());
         alarms.sort_by_key(|record| std::cmp::Reverse(best(record)));
         let worst = alarms.first().map_or(Severity::None, |record| record.severity);
         let mut earlier = 0.0;
@@ -97,10 +98,14 @@ impl Claims {
             } else {
                 scale
             };
-            if record.is_distinct && (!record.is_bare_name || earlier == 0.0) {
+            if record.is_distinct && record.told_in.is_none() && (!record.is_bare_name || earlier == 0.0) {
                 let price = if earlier == 0.0 { FIRST_ERROR } else { ERROR };
                 for index in record.name.clone().chain([record.message]) {
-                    claims.grant(index, scale * price, "distinct error");
+                    claims.grant(
+                        index,
+                        scale * price * if index == record.message { 1.0 } else { 0.9 },
+                        "distinct error",
+                    );
                 }
                 // The first few are complete before the last is named.
                 let urgency = (FIRST_INSTANCE / INSTANCE / (1.0 + earlier * earlier)).max(1.0);
@@ -151,15 +156,23 @@ impl Claims {
 
     /// What a failing test printed stands between the last test that passed and its own name.
     fn grant_test_output(&mut self, log: &Log, folds: &[Option<Fold>], trust: f32) {
-        let is_name = |record: &&Record| record.is_bare_name || record.is_named() || log.kind(record.head()) == Kind::Heading;
+        let is_name = |record: &&Record| {
+            record.is_bare_name || record.is_named() || log.kind(record.head()) == Kind::Heading
+        };
         let mut earlier = 0.0;
         for head in log.records.iter().filter(is_name).map(Record::head) {
             let near = head.saturating_sub(ROWS_AFTER / 2)..head;
-            let pass = near.rev().find(|&index| log.kind(index) != Kind::Plain).filter(|&index| log.kind(index).is_routine());
+            let pass = near
+                .rev()
+                .find(|&index| log.kind(index) != Kind::Plain)
+                .filter(|&index| log.kind(index).is_routine());
             let goes_on = (head + 1..folds.len()).take(ROWS_AFTER).any(|index| log.kind(index) == Kind::Pass);
             if let Some(pass) = pass.filter(|pass| goes_on && pass + 1 < head) {
-                let output = (pass + 1..=head).filter(|&index| folds[index].is_none_or(|fold| fold == Fold::Flood));
-                output.for_each(|index| self.grant(index, trust * INSTANCE / (2.0 + earlier), "output of a failing test"));
+                let output =
+                    (pass + 1..=head).filter(|&index| folds[index].is_none_or(|fold| fold == Fold::Flood));
+                output.for_each(|index| {
+                    self.grant(index, trust * INSTANCE / (1.0 + earlier), "output of a failing test")
+                });
                 earlier += 0.25;
             }
         }
@@ -168,6 +181,13 @@ impl Claims {
     /// Where nothing failed, any line may be the answer: one of each kind comes first, the rarer the sooner.
     fn grant_kinds(&mut self, log: &Log, folds: &[Option<Fold>]) {
         let (rows, mut odd_rows) = (folds.len() as f32, vec![0.0; log.groups.len()]);
+        let bytes = |index: usize| {
+            log.body(index).len() as f32 * log.group(index).lines as f32 / log.group(index).rows as f32
+        };
+        let flood_bytes: f32 =
+            (0..folds.len()).filter(|&index| folds[index] >= Some(Fold::Presumed)).map(bytes).sum();
+        let share = (FLOOD_BYTES / flood_bytes).min(1.0);
+        let share = share * share * share;
         // A tool's long run is not read for every line of it.
         let kinds = folds.iter().filter(|fold| fold.is_none()).count() as f32;
         let is_run = matches!(log.outcome, Outcome::Troubled | Outcome::Passed);
@@ -184,7 +204,9 @@ impl Claims {
             let price = match fold {
                 _ if alike.is_odd => {
                     odd_rows[alike.group as usize] += 1.0;
-                    KIND * 1.4 / odd_rows[alike.group as usize]
+                    KIND * if log.outcome == Outcome::Service { 1.4 } else { 4.0 }
+                        / scale
+                        / odd_rows[alike.group as usize]
                 }
                 // A server explains an error in the next few entries.
                 None if (index.saturating_sub(ROWS_AFTER / 2)..index)
@@ -203,16 +225,20 @@ impl Claims {
                 Some(Fold::Flood | Fold::Presumed)
                     if log.outcome == Outcome::Unknown && alike.is_first_of_text =>
                 {
-                    let wanted = (FLOOD_LINES / group.lines as f32).max(8.0);
+                    let wanted = (group.lines as f32 * share).max(6.0);
                     let nth = alike.earlier.min(4 * (group.rows - alike.earlier)) as f32;
-                    2.0 * wanted / (wanted + nth)
+                    (wanted * wanted / (nth * nth + 1.0) / 2.0).min(2.0)
                 }
                 _ => continue,
             };
             self.grant(
                 index,
                 scale * price * (1.0 - inward.min(2.0) / 4.0),
-                if fold.is_none() { "one of its kind" } else { "room to spare" },
+                match fold {
+                    _ if alike.is_odd => "odd value",
+                    None => "one of its kind",
+                    Some(_) => "room to spare",
+                },
             );
         }
     }

@@ -4,14 +4,9 @@
 
 use super::keep::Claim;
 use super::pool::{Row, Wish};
-use super::record::{Log, Outcome};
+use super::record::Log;
 use crate::engine::signal::Kind;
 use crate::engine::text::tokens::line_tokens;
-
-/// A gap costs its marker, and some of the reader's patience.
-const GAP_TOKENS: f32 = 20.0;
-/// The gaps of a server's log share one marker.
-const SHARED_GAP_TOKENS: f32 = 2.0;
 
 const WIDE_BYTES: usize = 1_600;
 
@@ -45,11 +40,9 @@ impl Offer {
         log: &Log,
         claims: Vec<Claim>,
         estimates: Vec<f32>,
-        line_cost: f32,
+        [line_cost, gap_cost]: [f32; 2],
         is_whole: bool,
     ) -> Self {
-        let gap_cost =
-            line_cost + if log.outcome == Outcome::Service { SHARED_GAP_TOKENS } else { GAP_TOKENS };
         let (mut worths, mut costs, mut wished_tokens) = (Vec::new(), Vec::new(), 0.0);
         for (index, row) in log.rows.iter().enumerate() {
             let (claim, estimate) = (claims[index].price, estimates.get(index).copied().unwrap_or(0.0));
@@ -60,7 +53,7 @@ impl Offer {
                 if claim > 0.0 || estimate > 1.0 { line_tokens(body) } else { body.len() / 3 + 1 } as f32;
             let is_out = log.pool.is_printed(row) || row.wish == Wish::Drop;
             let cost = line_cost + tokens * if row.kind().is_routine() { 1.5 } else { 1.0 };
-            wished_tokens += if row.wish == Wish::Keep { tokens + GAP_TOKENS } else { 0.0 };
+            wished_tokens += if row.wish == Wish::Keep { tokens + gap_cost } else { 0.0 };
             worths.push(if is_out { f32::NEG_INFINITY } else { estimate + claim * (cost + gap_cost) });
             costs.push(cost);
         }
@@ -106,7 +99,11 @@ impl Offer {
         }
         while let Some(index) = needing.pop() {
             let place = log.places[index];
-            let headings = [place.parent, place.banner];
+            let headings = [
+                place.parent,
+                place.banner,
+                Some(log.record(index).head() as u32).filter(|_| log.record(index).is_named()),
+            ];
             let above = place.is_paired.then(|| index - 1);
             let below = log.places.get(index + 1).is_some_and(|next| next.is_paired).then_some(index + 1);
             for other in

@@ -13,6 +13,11 @@ use crate::engine::Options;
 use crate::engine::page::{Budget, Page};
 use crate::engine::text::tokens::line_tokens;
 
+/// A gap costs its marker, and some of the reader's patience.
+const GAP_TOKENS: f32 = 20.0;
+/// Gaps share one marker in a server's log, and under a tight limit.
+const SHARED_GAP_TOKENS: f32 = 4.0;
+const TIGHT: Budget = Budget { tokens: 700, lines: 16 };
 /// A rest of fewer tokens than this is cheap to keep, and the lowest price falls with it.
 const LARGE_REST_TOKENS: f32 = 4_000.0;
 
@@ -71,7 +76,12 @@ impl Selection<'_> {
         let holes = &self.log.pool.holes;
         let thinned: u64 = holes.iter().map(|hole| hole.lines - hole.passes - hole.progress).sum();
         let modest = self.options.log_tokens / 8 * 5;
-        let tries = [(Fold::Aside, modest), (Fold::Presumed, modest), (Fold::Repeat, allowance)];
+        let has_repeats = self.folds.contains(&Some(Fold::Repeat));
+        let tries = [
+            (Fold::Aside, if has_repeats { modest } else { allowance }),
+            (Fold::Presumed, modest),
+            (Fold::Repeat, allowance),
+        ];
         // A runner's word on which step failed is not the last, so a job always meets the ranker.
         tries.into_iter().filter(|_| thinned == 0 && self.log.outcome != Outcome::FailedJob).find_map(
             |(last, max_tokens)| {
@@ -116,7 +126,7 @@ impl Selection<'_> {
                 .then_some(page)
         };
         let lowest = rest_tokens
-            .filter(|_| log.outcome != Outcome::FailedJob)
+            .filter(|_| log.outcome == Outcome::Failed)
             .map_or(1.0, |tokens| (tokens as f32 / LARGE_REST_TOKENS).max(0.25));
         let (mut low, mut high) = (lowest, lowest);
         let mut best = fitting(high);
@@ -138,11 +148,21 @@ impl Selection<'_> {
         }
     }
 
+    fn is_tight(&self) -> bool {
+        self.limits.tokens < TIGHT.tokens || self.limits.lines < TIGHT.lines
+    }
+
     fn offer(&self, claims: Vec<Claim>, estimates: Vec<f32>, is_whole: bool) -> Offer {
         const TOKENS_PER_LINE: f32 = 12.0;
         // Where lines run out before tokens do, a line costs its share of the tokens.
         let line_cost = self.allowance().1 as f32 / self.limits.lines.max(1) as f32 - TOKENS_PER_LINE;
-        Offer::new(self.log, claims, estimates, line_cost.max(0.0), is_whole)
+        let is_shared = self.is_tight() || self.log.outcome == Outcome::Service;
+        let gap_cost = if is_shared {
+            SHARED_GAP_TOKENS + line_cost.max(0.0) / 2.0
+        } else {
+            GAP_TOKENS + line_cost.max(0.0)
+        };
+        Offer::new(self.log, claims, estimates, [line_cost.max(0.0), gap_cost], is_whole)
     }
 
     fn write(&self, offer: &Offer, price: f32) -> Page {
@@ -150,7 +170,8 @@ impl Selection<'_> {
         let choice = Choice {
             is_shown: offer.choose(self.log, price),
             folds: &self.folds,
-            list_bytes: (list_bytes * (2.0 * keep::NAME / price).min(1.0).powi(2)) as usize,
+            is_tight: self.is_tight(),
+            list_bytes: (list_bytes * (4.0 * keep::NAME * keep::NAME / (price * price)).min(1.0)) as usize,
             line_bytes: &|index| offer.line_bytes(self.log, index, price),
         };
         let mut page = write::page(self.log, &choice, self.options);

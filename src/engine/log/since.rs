@@ -65,7 +65,10 @@ impl BaselineRun {
         if let Some(intake) = &mut self.intake {
             intake.finish();
             let log = Log::new(&intake.pool, Moment::End);
-            let errors = log.records.iter().filter(|record| record.severity == Severity::Error);
+            let errors = log
+                .records
+                .iter()
+                .filter(|record| record.severity == Severity::Error && record.told_in.is_none());
             let failure =
                 |head: usize| Failure { text: log.body(head).to_vec(), shape: log.rows[head].seen.shape };
             if log.outcome.is_failure() {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::Write;
 
-const START: &str = "[… ";
+const START: &str = "[…";
 pub(crate) const LAST_MARKER_START: &str = "[headroom";
 
 /// Whether `line` is one of the filter's markers, as opposed to text of the input.
@@ -116,6 +116,11 @@ impl Marker {
         Self::note(format_args!("{others} more like this"))
     }
 
+    /// `[…]`, for a gap that an earlier marker covers.
+    pub(crate) fn ellipsis() -> Self {
+        Self::default()
+    }
+
     /// `[… words]`
     pub(crate) fn note(words: impl Display) -> Self {
         Self { words: words.to_string().into_bytes(), omitted: Omitted::default() }
@@ -146,7 +151,8 @@ impl Marker {
 
     /// Appends the marker alone, for text that is not on a page yet.
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
-        out.extend([START.as_bytes(), &self.words, b"]"].into_iter().flatten());
+        let space = &b" "[..self.words.len().min(1)];
+        out.extend([START.as_bytes(), space, &self.words, b"]"].into_iter().flatten());
     }
 }
 

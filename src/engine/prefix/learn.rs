@@ -25,6 +25,8 @@ struct Finding {
     has_clock: bool,
     /// Whole lines of a program's output follow it.
     wraps: bool,
+    /// It tells several programs apart.
+    has_sources: bool,
 }
 
 /// A line of the sample, and its field in the column at hand.
@@ -57,6 +59,9 @@ impl Prefix {
         Self {
             columns: findings.iter().map(|finding| finding.column).collect(),
             wrapper_columns: wrapper.map_or(0, |last| last + 1),
+            source_columns: wrapper
+                .max(findings.iter().rposition(|finding| finding.has_sources))
+                .map_or(0, |last| last + 1),
             known_names: Vec::new(),
         }
     }
@@ -151,16 +156,35 @@ fn judge(cells: &[Cell], lines: usize, earlier: &[Finding]) -> Option<Finding> {
                     && bodies.clone().any(<[u8]>::is_empty)
                     && bodies.clone().any(|body| spaces(body) > 0)))
     };
-    let is_constant = first.ending() != 0 && names == 1 && earlier.is_empty() && !is_time;
+    let is_constant =
+        first.ending() != 0 && names == 1 && !is_time && earlier.last().is_none_or(|last| last.wraps);
     let follows_wrapper = earlier.iter().any(|finding| finding.wraps);
     let wraps = may_end
         && (is_on_all || is_time)
-        && (!follows_wrapper || first.ending() == b'|' || bodies.clone().any(<[u8]>::is_empty) || is_time && !has_clock)
+        && !(follows_wrapper && has_clock && !bodies.clone().any(<[u8]>::is_empty))
         && (first.ending() == b'|' || is_constant || has_output());
     let follows_time = earlier.iter().any(|finding| finding.column.is_time && !finding.wraps);
     let closes = has_clock
         || (is_time && (first.ending() != 0 || first.elapsed_seconds() > Some(1 << 30)))
         || (first.ending() != 0 && is_on_all && follows_time);
-    let padding = (wraps || (may_end && closes)).then_some(padding);
-    Some(Finding { column: Column { is_time, ending: first.ending(), padding }, has_clock, wraps })
+    // A key of a record is a plain word, but the name of a host, a pod or a task has more to it.
+    let is_instance = |(line, field): &Cell| {
+        let name = line[..field.end].trim_ascii_start();
+        let is_plain =
+            name[..name.len() - 1].iter().all(|byte| byte.is_ascii_alphabetic() || b"_- ".contains(byte));
+        match (field.ending(), name.split_once_str(" ")) {
+            (b']', _) => true,
+            (b':', _) => !is_plain && (follows_time || !name.contains(&b'.') || name.contains(&b'@')),
+            (0, Some((pod, container))) => pod.contains(&b'-') && pod.starts_with(container),
+            _ => false,
+        }
+    };
+    let has_sources = may_end && is_on_all && !is_time && names > 1 && cells.iter().all(is_instance);
+    let padding = (wraps || has_sources || (may_end && closes)).then_some(padding);
+    Some(Finding {
+        column: Column { is_time, ending: first.ending(), padding },
+        has_clock,
+        wraps,
+        has_sources,
+    })
 }

@@ -32,6 +32,8 @@ pub(crate) struct Prefix {
     columns: Vec<Column>,
     /// The first columns may be a wrapper's, around the output of a program that knew nothing of them.
     wrapper_columns: usize,
+    /// The first columns name the source, where they are a wrapper's or tell several programs apart.
+    source_columns: usize,
     known_names: Vec<u64>,
 }
 
@@ -41,7 +43,7 @@ pub(crate) struct Split {
     /// The wrapper's part, which need not be printed on each line.
     pub wrapper_bytes: u8,
     pub bytes: u8,
-    /// A hash of the names in the wrapper's part, or 0 if the line has no such part.
+    /// A hash of the names of its source, or 0 if it has none.
     pub source: u16,
     /// The program's own part has a time in it.
     pub is_stamped: bool,
@@ -51,6 +53,11 @@ impl Prefix {
     /// Whether the lines are a program's output that something else has wrapped.
     pub(crate) fn wraps(&self) -> bool {
         self.wrapper_columns > 0
+    }
+
+    /// Whether the lines are those of programs that something else runs or collects.
+    pub(crate) fn has_sources(&self) -> bool {
+        self.source_columns > 0
     }
 
     #[inline(always)]
@@ -77,7 +84,10 @@ impl Prefix {
                 split.bytes = (field.end + fields::spaces(&line[field.end..]).min(padding)) as u8;
                 split.is_stamped = has_time;
                 if index < self.wrapper_columns {
-                    (split.wrapper_bytes, split.source) = (split.bytes, (names as u16).max(1));
+                    split.wrapper_bytes = split.bytes;
+                }
+                if index < self.source_columns {
+                    split.source = (names as u16).max(1);
                 }
             }
         }

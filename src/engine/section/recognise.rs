@@ -66,7 +66,7 @@ pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
 
 /// Whether a runner has put a prefix before each line. Commits, sizes and nested keys only look like one.
 fn is_wrapped(text: &[u8], sample: &Sample) -> bool {
-    Prefix::learn(text).wraps()
+    Prefix::learn(text).has_sources()
         && !sample.mostly(90, is_inventory)
         && !sample.mostly(20, vote::is_nested_setting)
 }

@@ -5,6 +5,7 @@ use super::keywords;
 use super::layout;
 use super::rules::{ENDS, LEVELS, STARTS};
 use super::tally::Words;
+use crate::engine::text::lanes::contains;
 
 /// The kind of a line, and whether other lines of its shape can be trusted to share it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +84,7 @@ fn decide(line: &[u8], text: &[u8], is_indented: bool, edge: Option<Kind>, words
     match edge {
         Some(Kind::StepFailed) if words.exit_is_zero => return Kind::StepPassed,
         Some(Kind::Pass) if words.verdict => return Kind::Verdict,
+        Some(Kind::Pass) if start_kind(text).is_some() && layout::is_sentence(text) => {}
         Some(Kind::Pass) => return pass(),
         Some(Kind::StepFailed) => return Kind::StepFailed,
         Some(Kind::Progress) if text.starts_with(b"=") || text.starts_with(b"[") => return Kind::Progress,
@@ -91,10 +93,17 @@ fn decide(line: &[u8], text: &[u8], is_indented: bool, edge: Option<Kind>, words
     if layout::is_frame(text, is_indented) {
         return if words.library && !layout::is_pointer(text) { Kind::LibraryFrame } else { Kind::Frame };
     }
+    // A banner such as `=== FAILURES ===` only opens a section.
+    if layout::is_banner(text) && text.split(|&byte| byte == b' ').count() == 3 && contains(text, "S ") {
+        return Kind::Heading;
+    }
     if words.pass && !words.shouted_error && !words.verdict {
         return pass();
     }
-    let is_progress = || edge == Some(Kind::Progress) || layout::is_progress(text, words.rate);
+    let is_progress = || {
+        (edge == Some(Kind::Progress) && (words.rate || !layout::has_result(text)))
+            || layout::is_progress(text, words.rate)
+    };
     if words.failure && !layout::is_progress(text, words.rate) {
         return Kind::Failure;
     }
@@ -198,6 +207,11 @@ mod tests {
             ("tests/a.py::test_b SKIPPED [ 10%]", Kind::Pass),
             ("--- SKIP: TestRead (0.00s)", Kind::Pass),
             ("ok 3 # SKIP needs root", Kind::Plain),
+            ("ok so the cache has 512 entries", Kind::Plain),
+            ("Checking db.example.com ... expires in 2 days", Kind::Plain),
+            ("Checking connectivity... done.", Kind::Progress),
+            ("Processing order 7: total 45.00", Kind::Plain),
+            ("Testing cart: 896 KB, 65% covered", Kind::Plain),
             ("disk is 93% full", Kind::Plain),
             ("Receiving objects:  45% (9/20)", Kind::Progress),
             (" 45%|████      | 9/20 [00:01<00:01, errors=3]", Kind::Progress),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::rules::{FRAMES, GROUP, NOTES, TAGS, TEST_RESULTS};
+use super::rules::{ENDS_OF_WORK, FRAME_CALL, FRAMES, GROUP, NOTES, TAGS, TEST_RESULTS};
 use crate::engine::text::lanes::{self, BLOCK_BYTES, contains};
 
 pub(crate) fn leading_digits(text: &[u8]) -> usize {
@@ -27,6 +27,9 @@ pub(crate) fn prefix_bytes(line: &[u8]) -> usize {
             let tag = head.trim_ascii_start().strip_prefix(b"[").unwrap_or_default();
             let letters = tag.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
             (letters > 2 && tag.get(letters) == Some(&b']')).then(|| head.len() - tag.len() + letters + 1)
+        }
+        [b'=', b'=', rest @ ..] if leading_digits(rest) > 0 => {
+            rest[leading_digits(rest)..].starts_with(b"==").then(|| leading_digits(rest) + 4)
         }
         [b'#', rest @ ..] if leading_digits(rest) > 0 => {
             let step = 1 + leading_digits(rest);
@@ -128,8 +131,18 @@ pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
             is_indented && rest.starts_with(b": ") && (contains(rest, "::") || contains(rest, " 0x"))
         }
         [b'-', ..] => is_pointer(text),
+        [.., b'\''] if contains(text, FRAME_CALL) => true,
+        [.., b')'] if is_indented && is_call_site(text) => true,
         _ => FRAMES.iter().any(fits),
     }
+}
+
+/// Whether `text` is a qualified name with its place in brackets: `shop.Cart.total(Cart.java:9)`.
+fn is_call_site(text: &[u8]) -> bool {
+    let (name, place) = text.split_once_str("(").unwrap_or_default();
+    name.contains(&b'.')
+        && !name.contains(&b' ')
+        && matches!(place, [b'A'..=b'Z', .., b'0'..=b'9', b')'] | b"Native Method)")
 }
 
 /// Whether `line` points at the place that the message above it is about: `--> src/main.rs:3:5`.
@@ -246,7 +259,41 @@ pub(crate) fn is_progress(text: &[u8], names_rate: bool) -> bool {
         return fraction.is_some_and(|at| names_rate || (is_bracketed(at) && names_work()) || has_bar(text));
     };
     let counts_work = text[percent + 1..].starts_with(b" (") && leading_digits(&text[percent + 3..]) > 0;
-    names_rate || has_bar(text) || (percents.next().is_none() && (counts_work || names_work()))
+    // A word after it says what it is a share of.
+    let word = text[percent + 1..]
+        .fields()
+        .next()
+        .filter(|word| word[0].is_ascii_lowercase() && !word.contains(&b'='));
+    let is_share = word.is_some_and(|word| !is_end_of_work(word));
+    names_rate || has_bar(text) || (percents.next().is_none() && (counts_work || names_work() && !is_share))
+}
+
+fn is_end_of_work(word: &[u8]) -> bool {
+    let word = word.trim_end_with(|letter| !letter.is_alphabetic());
+    ENDS_OF_WORK.iter().any(|end| word.eq_ignore_ascii_case(end.as_bytes()))
+}
+
+/// Whether `text` names some work and then what came of it, as in `Checking db ... expires in 2 days`.
+pub(super) fn has_result(text: &[u8]) -> bool {
+    let Some((verb, rest)) = text.split_once_str(" ") else { return false };
+    let result = rest.split_once_str("... ").or_else(|| rest.split_once_str(": ")).map(|(_, result)| result);
+    let is_field = |word: &[u8]| {
+        matches!(
+            word.trim_start_with(|letter| letter.is_ascii_lowercase()),
+            [b'=', b'0'..=b'9' | b'a'..=b'z', ..]
+        )
+    };
+    verb[0].is_ascii_uppercase()
+        && verb.ends_with(b"ing")
+        && !contains(rest, "://")
+        && (result.and_then(|result| result.fields().next()).is_some_and(|word| !is_end_of_work(word))
+            || rest.fields().skip(1).any(is_field))
+}
+
+/// Whether `text` starts with two plain words.
+pub(super) fn is_sentence(text: &[u8]) -> bool {
+    let mut words = text.split(|&byte| byte == b' ').take(2);
+    words.all(|word| !word.is_empty() && word.iter().all(u8::is_ascii_lowercase))
 }
 
 /// Whether `text` is bracketed blocks and little else.

@@ -16,6 +16,7 @@ pub(crate) mod words;
 
 pub(crate) use classify::{classify, is_level, may_be_progress};
 pub(crate) use mention::for_each_alarm;
+pub(crate) use rules::DETAILS;
 pub(crate) use rules::content as wording;
 
 /// The part that a line plays in a log.

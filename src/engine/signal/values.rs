@@ -1,4 +1,4 @@
-//! Watches the numbers in a flood of like lines, for a rare value or one far above the rest.
+//! Watches the numbers in a flood of like lines, for a rare value or one far from the rest.
 //!
 //! It holds `SLOTS` families of `MAX_FIELDS` numbers. A busier family displaces a quieter one.
 
@@ -13,8 +13,10 @@ const MAX_LINE_BYTES: usize = 4 * BLOCK_BYTES;
 const MIN_LINES: u32 = 6;
 /// A value is rare in under one of this many lines.
 const RARE_SHARE: u32 = 8;
-/// A number is far from those that it exceeds by more than this many doublings.
-const FAR_DOUBLINGS: usize = 2;
+/// A number is far from the rest by half their spread, but at least and at most this many steps of size.
+const FAR_STEPS: (usize, usize) = (3, 9);
+/// Four for each doubling, with negative numbers and zero below all.
+const SIZES: usize = 256;
 
 /// What has stood at one place in the lines of a family.
 #[derive(Clone, Copy)]
@@ -22,8 +24,8 @@ struct Field {
     lines: u32,
     /// The hashes of the usual values, with their counts.
     usual: [(u32, u32); 4],
-    /// How many numbers there have been of each power of two.
-    sizes: [u16; 64],
+    /// How many numbers there have been of each size.
+    sizes: [u8; SIZES],
 }
 
 #[derive(Clone, Default)]
@@ -39,7 +41,7 @@ pub(crate) struct Values(Vec<Slot>);
 #[derive(Clone, Copy)]
 struct Number {
     hash: u32,
-    /// Its power of two, unless it is an id.
+    /// `None` for an id.
     size: Option<usize>,
 }
 
@@ -60,7 +62,7 @@ impl Values {
         let mut is_odd = false;
         for_each_number(line, |place, number| {
             if place == slot.fields.len() {
-                slot.fields.push(Field { lines: 0, usual: [(0, 0); 4], sizes: [0; 64] });
+                slot.fields.push(Field { lines: 0, usual: [(0, 0); 4], sizes: [0; SIZES] });
             }
             let field = &mut slot.fields[place];
             is_odd |= field.count(number) == 0 && field.is_odd(number, is_alarm);
@@ -109,13 +111,23 @@ impl Field {
         let (lines, count) = (u64::from(self.lines), u64::from(self.count(number)));
         let is_steady = counts.iter().filter(|&&count| count > 1).sum::<u64>() * 8 >= lines * 7;
         let is_lesser = is_alarm && counts.iter().any(|&other| other > count);
-        let is_far = |size: usize| {
-            let near = self.sizes[size.saturating_sub(FAR_DOUBLINGS)..].iter().map(|&count| u64::from(count));
-            self.sizes[size] <= 2 && near.sum::<u64>() <= (lines / 16).min(2 + lines / 2_000)
-        };
         self.lines >= MIN_LINES
             && (is_steady && (count * u64::from(RARE_SHARE) <= lines || is_lesser)
-                || number.size.is_some_and(is_far))
+                || number.size.is_some_and(|size| self.sizes[size] <= 2 && self.is_far(size)))
+    }
+
+    #[cold]
+    fn is_far(&self, size: usize) -> bool {
+        let peers = (self.lines / 16).min(2 + self.lines / 2_000).min(200);
+        let past_peers = |sum: &mut u32, size: usize| {
+            *sum += u32::from(self.sizes[size]);
+            Some((size, *sum > peers))
+        };
+        let lowest = (0..SIZES).scan(0, past_peers).find(|step| step.1);
+        let highest = (0..SIZES).rev().scan(0, past_peers).find(|step| step.1);
+        let Some(((lowest, _), (highest, _))) = lowest.zip(highest) else { return false };
+        let far = (highest.saturating_sub(lowest) / 2).clamp(FAR_STEPS.0, FAR_STEPS.1);
+        size >= highest + far || size + far <= lowest
     }
 }
 
@@ -135,12 +147,14 @@ fn for_each_number(line: &[u8], mut each: impl FnMut(usize, Number)) {
         })
         .unwrap_or(line.len());
         let word = line[start..end].strip_suffix(b":").unwrap_or(&line[start..end]);
-        if word.contains(&b':') || line[..start].ends_with(b":") {
+        if word.contains(&b':') || matches!(line[..start], [.., b'a'..=b'z' | b'0'..=b'9', b':']) {
             continue;
         }
         let is_name = line[..start].last().is_some_and(u8::is_ascii_alphabetic);
         let hash = mix_span(0, line, start, start + word.len()) as u32 | 1;
-        each(place, Number { hash, size: size(word).filter(|_| !is_name) });
+        let is_negative = matches!(line[..start], [b'-'] | [.., b' ' | b'=', b'-']);
+        let size = size(word).filter(|_| !is_name).map(|size| if is_negative { 0 } else { size });
+        each(place, Number { hash: hash ^ u32::from(is_negative) << 1, size });
         place += 1;
         if place == MAX_FIELDS {
             return;
@@ -148,7 +162,7 @@ fn for_each_number(line: &[u8], mut each: impl FnMut(usize, Number)) {
     }
 }
 
-/// About the power of two of an amount such as `153.5ms`, from 0 to 63.
+/// The size of an amount such as `153.5ms`.
 fn size(word: &[u8]) -> Option<usize> {
     let length = word.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
     let unit = match &word[length..] {
@@ -162,10 +176,10 @@ fn size(word: &[u8]) -> Option<usize> {
     };
     let digits = word[..length].iter().filter(|&&byte| byte != b'.');
     let number = digits.fold(0.0_f32, |number, digit| number * 10.0 + f32::from(digit - b'0'));
-    let decimals = length.saturating_sub(leading_digits(word) + 1) as i32;
-    let exponent = (number.to_bits() >> 23) as i32 - 127 - decimals * 10 / 3;
-    // Zero says nothing of the scale.
-    (number > 0.0).then_some((exponent + unit + 24).clamp(0, 63) as usize)
+    let decimals = length.saturating_sub(leading_digits(word) + 1);
+    let number = (0..decimals).fold(number, |number, _| number / 10.0);
+    let steps = (number.to_bits() >> 21) as i32 - 4 * (127 - unit - 24);
+    Some(steps.clamp(if number > 0.0 { 32 } else { 16 }, SIZES as i32 - 1) as usize)
 }
 
 #[cfg(test)]
@@ -191,6 +205,15 @@ mod tests {
             odd_lines(|n| format!("took {}", if n == 70 { "1.5s".into() } else { format!("{}ms", n % 40) })),
             [70]
         );
-        assert_eq!(odd_lines(|n| format!("10:00:{:02} step {n} of 500 on worker {}", n / 9, n % 4)), [0; 0]);
+        for (odd, least) in [(0, 990), (-412, 100), (99, 20)] {
+            assert_eq!(
+                odd_lines(|n| format!("rows {}", if n == 80 { odd } else { least + n as i32 % 30 })),
+                [80]
+            );
+        }
+        assert_eq!(
+            odd_lines(|n| format!("10:00:{:02} step {} of 500 on worker {}", n / 9, n + 1, n % 4)),
+            [0; 0]
+        );
     }
 }

@@ -41,7 +41,10 @@ pub(super) fn of(lines: &Lines, groups: &[Group], records: &mut [Record]) -> Vec
     let mut classes: Vec<Class> = Vec::new();
     for (index, record) in (0..).zip(records.iter_mut()) {
         let gist = gist(lines, record);
-        let keys = [Some(gist.rough), (record.is_named() && !record.is_preview).then(|| origin(lines, record)).flatten()];
+        let keys = [
+            Some(gist.rough),
+            (record.is_named() && record.told_in.is_none()).then(|| origin(lines, record)).flatten(),
+        ];
         let known = keys.iter().flatten().find_map(|key| numbers.get(key).copied());
         let (number, is_new) = (known.unwrap_or(classes.len()), known.is_none());
         keys.into_iter().flatten().for_each(|key| _ = numbers.entry(key).or_insert(number));
@@ -78,7 +81,7 @@ pub(super) fn of(lines: &Lines, groups: &[Group], records: &mut [Record]) -> Vec
 fn gist(lines: &Lines, record: &Record) -> Gist {
     let (head, kind) = (record.head(), |index: usize| lines.rows[index].kind());
     let mut parts: Vec<Gist> = match record.severity {
-        _ if record.is_preview => return Gist { rough: mix(2, 1 << 41), exact: 0 },
+        _ if record.told_in.is_some() => return Gist { rough: mix(2, 1 << 41), exact: 0 },
         _ if record.is_bare_name => {
             return Gist { rough: mix(lines.rows[head].indent.min(1).into(), 1 << 41), exact: 0 };
         }

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::alike::Alike;
 use crate::engine::log::pool::{Pool, Row};
 use crate::engine::signal::{Kind, for_each_alarm, layout};
@@ -26,8 +28,8 @@ pub(in crate::engine::log) struct Record {
     pub name: Range<usize>,
     /// It only says that a test failed.
     pub is_bare_name: bool,
-    /// The run tells the same failure again, and more fully.
-    pub is_preview: bool,
+    /// The record that tells the same failure more fully.
+    pub told_in: Option<usize>,
     pub severity: Severity,
     /// The row that says what is wrong. Where that is not the first row, the first is a name.
     pub message: usize,
@@ -95,11 +97,15 @@ impl Lines<'_> {
         let severity = match message.map_or(self.kind(head), |message| self.kind(message)) {
             _ if self.kind(head) == Kind::Error => Severity::Error,
             Kind::Error => Severity::Error,
+            Kind::Doubt if self.kind(head) == Kind::Doubt && self.is_frame(head + 1) => Severity::Error,
             Kind::Warning | Kind::Doubt if is_report => Severity::Warning,
             _ => Severity::None,
         };
         let end = if severity == Severity::None && is_report { head + 1 } else { end };
-        let is_nested = |index: usize| self.rows[index].indent > self.rows[index - 1].indent && layout::location(self.body(index)).is_none();
+        let is_nested = |index: usize| {
+            self.rows[index].indent > self.rows[index - 1].indent
+                && layout::location(self.body(index)).is_none()
+        };
         let mut nested = (head + 1..message.unwrap_or(head)).take_while(|&index| is_nested(index));
         let name = head..nested.find(|&index| self.body(index).ends_with(b":")).unwrap_or(head) + 1;
         let is_bare_name = message.is_none() && end == head + 1 && self.names_test(head);
@@ -168,12 +174,37 @@ impl Lines<'_> {
             || first_word(index).is_some_and(|mark| !mark.is_ascii())
     }
 
+    /// Whether a lighter banner heads a part of the failure under `head`, such as what the test printed.
+    fn is_subheading(&self, head: usize, index: usize) -> bool {
+        self.kind(head) == Kind::Heading
+            && self.body(head).starts_with(b"_")
+            && self.body(index).starts_with(b"-")
+            && (head..index).any(|above| self.kind(above) == Kind::Error)
+    }
+
+    /// Whether a row starts with a shouted word and then a name.
+    fn is_listed(&self, index: usize) -> bool {
+        let (word, rest) = self.body(index).split_once_str(" ").unwrap_or_default();
+        word.len() > 3 && word.iter().all(u8::is_ascii_uppercase) && !rest.starts_with(b" ")
+    }
+
     /// Whether row `index` belongs to the record that starts at `head`.
     fn goes_on(&self, head: usize, is_report: bool, index: usize, level_rows: &mut usize) -> bool {
         let (row, first) = (&self.rows[index], &self.rows[head]);
         let is_under = row.indent > first.indent;
         match row.kind() {
-            _ if row.follows_hole || row.split.source != first.split.source => false,
+            _ if row.follows_hole || (row.split.source != first.split.source && row.split.source != 0) => {
+                false
+            }
+            Kind::Heading if self.is_subheading(head, index) => true,
+            // A banner may stand over a list of failures.
+            Kind::Error
+                if first.kind() == Kind::Heading
+                    && self.is_listed(index)
+                    && (index == head + 1 || self.is_listed(index - 1)) =>
+            {
+                false
+            }
             Kind::Heading | Kind::Step | Kind::StepFailed | Kind::StepPassed | Kind::Pass | Kind::Noise => {
                 false
             }
@@ -199,6 +230,12 @@ impl Lines<'_> {
                     .get(index + 1)
                     .is_some_and(|next| layout::is_snippet(self.pool.body(next).trim_ascii_start()));
                 is_elision || (self.body(head).ends_with(b":") && self.is_frame(head + 1))
+            }
+            // A line that comes far more often than the alarm has nothing to do with it.
+            _ if self.alike[index].earlier > self.alike[head].earlier + 2
+                && self.rows.get(index + 1).is_none_or(|next| next.indent <= row.indent) =>
+            {
+                false
             }
             _ => {
                 *level_rows += 1;

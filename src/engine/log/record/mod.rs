@@ -52,7 +52,7 @@ impl<'a> Log<'a> {
         let (alike, groups) = alike::of(pool, &rows);
         let lines = Lines { pool, rows: &rows, alike: &alike };
         let mut records = lines.records();
-        name::mark_previews(&lines, &mut records);
+        name::link_mentions(&lines, &mut records);
         let classes = classes::of(&lines, &groups, &mut records);
         let record_of =
             (0..).zip(&records).flat_map(|(index, record)| record.rows.clone().map(move |_| index));

@@ -112,8 +112,7 @@ fn item<'a>(log: &Log<'a>, record: &Record, shown: &Record) -> Item<'a> {
     };
     let mut words = new_words(message(record), message(shown));
     let nested = record.name.clone().skip(1).map(|index| log.body(index).trim_ascii());
-    let full_name =
-        bstr::join(" ", [test_name(log.body(record.head()))].into_iter().chain(nested));
+    let full_name = bstr::join(" ", [test_name(log.body(record.head()))].into_iter().chain(nested));
     let (path, lead) = match place(log, record) {
         _ if record.is_named() || record.is_bare_name => {
             (&b""[..], full_name.strip_suffix(b":").unwrap_or(&full_name))

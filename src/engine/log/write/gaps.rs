@@ -91,14 +91,19 @@ impl Gap {
 pub(super) fn items(log: &Log, choice: &Choice) -> Vec<Item> {
     let (rows, gaps) = measure(log, choice);
     // A record must show where it skips, and a gap with news in it must show where that is.
-    let may_share = |(before_row, gap): &(usize, Gap)| {
-        let is_between = rows.get(*before_row).is_none_or(|&next| log.record(next).head() == next);
+    let is_quiet = |(before_row, gap): &(usize, Gap)| {
+        // Another source's lines may stand anywhere.
+        let follows =
+            |next: usize| *before_row > 0 && rows[before_row - 1] + 1 == next && !log.rows[next].follows_hole;
+        let is_between =
+            rows.get(*before_row).is_none_or(|&next| log.record(next).head() == next || follows(next));
         let is_known =
             gap.unknown.lines == 0 && gap.folds & (bit(Fold::LibraryFrame) | bit(Fold::Aside)) == 0;
-        is_between && gap.unknown.wished == 0 && (is_known || log.outcome == Outcome::Service)
+        is_between && (is_known || log.outcome == Outcome::Service)
     };
+    let may_share = |gap: &(usize, Gap)| gap.1.unknown.wished == 0 && (choice.is_tight || is_quiet(gap));
     // Reports on a stall add up, so each is as short as it can be.
-    let min_shared = if log.moment == Moment::Stall { 2 } else { 3 };
+    let min_shared = if log.moment == Moment::Stall || choice.is_tight { 2 } else { 3 };
     let (mut items, mut next_row) = (Vec::new(), 0);
     for run in gaps.chunk_by(|a, b| may_share(a) && may_share(b)) {
         for (nth, (before_row, gap)) in run.iter().enumerate() {
@@ -112,7 +117,8 @@ pub(super) fn items(log: &Log, choice: &Choice) -> Vec<Item> {
                         .fold(*gap, |all, (_, gap)| all.join(gap))
                         .marker(run[run.len() - 1].0 - before_row, log),
                 ),
-                _ => None,
+                _ if *before_row == rows.len() || is_quiet(&run[nth]) => None,
+                _ => Some(Marker::ellipsis()),
             }));
         }
     }
@@ -152,7 +158,7 @@ fn measure(log: &Log, choice: &Choice) -> (Vec<usize>, Vec<(usize, Gap)>) {
             Some(Fold::Repeat | Fold::Flood) if is_class_shown[log.record(index).class] => {
                 gap.folds |= bit(Fold::Repeat)
             }
-            Some(Fold::Repeat) if log.record(index).is_preview => gap.folds |= bit(Fold::Repeat),
+            Some(Fold::Repeat) if log.record(index).told_in.is_some() => gap.folds |= bit(Fold::Repeat),
             Some(Fold::Heading) => gap.folds |= bit(Fold::Repeat),
             Some(fold) if fold < Fold::Presumed => gap.folds |= bit(fold),
             _ if is_text_shown[log.alike[index].text as usize] => gap.folds |= bit(Fold::Repeat),

@@ -1,8 +1,8 @@
 //! Writes the chosen rows in the order of the input, with a marker for every gap.
 
 mod differences;
+mod earlier;
 mod gaps;
-mod gone;
 mod reasons;
 mod wrapper;
 
@@ -24,6 +24,8 @@ pub(super) struct Choice<'a> {
     pub folds: &'a [Option<Fold>],
     /// How long a list of the names or places of like records may be.
     pub list_bytes: usize,
+    /// There is so little room that all gaps share one marker.
+    pub is_tight: bool,
     /// The length to which each row's line is shortened.
     pub line_bytes: &'a dyn Fn(usize) -> usize,
 }
@@ -66,7 +68,7 @@ pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
         }
     }
     if log.moment != Moment::Stall {
-        gone::marker(log, &options.since, choice.list_bytes).into_iter().for_each(|marker| page.mark(marker));
+        earlier::markers(log, &options.since, choice).into_iter().for_each(|marker| page.mark(marker));
     }
     page
 }
@@ -74,7 +76,10 @@ pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
 /// Beside a failure, how often some other line came is of no interest.
 fn stands_for_others(log: &Log, record: &Record) -> bool {
     let is_routine = log.kind(record.head()).is_routine();
-    log.is_flood(record) && !record.is_preview && !is_routine && (record.severity != Severity::None || !log.outcome.is_failure())
+    log.is_flood(record)
+        && record.told_in.is_none()
+        && !is_routine
+        && (record.severity != Severity::None || !log.outcome.is_failure())
 }
 
 fn write_row(log: &Log, row: &Row, skipped: usize, bytes: usize, options: &Options, page: &mut Page) {

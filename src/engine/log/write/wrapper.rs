@@ -30,7 +30,8 @@ impl Wrapper {
         let (wrapped, changes) =
             (sources().count(), shown().zip(shown().skip(1)).filter(|(a, b)| a != b).count());
         // A line that never had a prefix would seem to be of the source above it.
-        let is_left_out = wrapped >= MIN_ROWS + changes
+        let is_left_out = log.pool.prefix.wraps()
+            && wrapped >= MIN_ROWS + changes
             && !shown().skip_while(|&source| source == 0).any(|source| source == 0);
         if is_left_out {
             let all = Omission::Lines { first: log.pool.printed_lines + 1, last: log.pool.last_line };

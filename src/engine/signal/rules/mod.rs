@@ -179,7 +179,7 @@ pub(super) const WORDS: &[Rule<Signal>] = rules! {
     }
     Signal::Rate => {
         "eta": "45% done, eta 12s",
-        "progress": "Progress: 45%",
+        "progress": "Sync progress 45%",
         "kb/s": "45% 1.2 kB/s",
         "mb/s": "45% 1.2 MB/s",
         "mib/s": "45% 1.2 MiB/s",
@@ -222,6 +222,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
     }
     Kind::Error => {
         "✗": "  ✗ adds two numbers",
+        "✘": "  ✘ adds two numbers",
         "✖": "  ✖ adds two numbers",
         "✕": "  ✕ adds two numbers (3 ms)",
         "×": " × adds two numbers",
@@ -258,6 +259,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "[ RUN ": "[ RUN      ] Parser.Error",
         "Running unittests": "     Running unittests src/lib.rs (target/debug/deps/shop-1f)",
         "Running tests/": "     Running tests/cart.rs (target/debug/deps/cart-1f)",
+        "# Subtest: ": "# Subtest: adds two numbers",
         "Doc-tests ": "   Doc-tests shop",
         "running ": "running 12 tests",
         "Updating ": "    Updating git repository",
@@ -277,6 +279,7 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
         "go: downloading": "go: downloading example.com/errors v0.9.1",
         "Fetching ": "Fetching rake 13.0.6",
         "Installing ": "Installing rake 13.0.6",
+        "Progress: ": "Progress: resolved 22, reused 0, downloaded 8",
         "Collecting ": "Collecting exceptiongroup",
         "Using ": "  Using cached six-1.16.0.whl",
         "Requirement already": "Requirement already satisfied: six",
@@ -293,11 +296,17 @@ pub(super) const STARTS: &[Rule<Kind>] = rules! {
 pub(super) const ENDS: &[Rule<Kind>] = rules! {
     Kind::Pass => {
         ". ok": "test parse::error_cases ... ok",
+        " ✔": "   ├─ throwsOnError() ✔",
+        " ✓": "  throws on error ✓",
         ": OK": "./errors.tar: OK",
         "... OK": "Running the error cases ... OK",
         "... ignored": "test slow::failure ... ignored",
     }
 };
+
+/// Words that say of some work only how far it is.
+pub(super) const ENDS_OF_WORK: &[&str] =
+    &["done", "ok", "complete", "completed", "finished", "started", "of"];
 
 /// Log levels.
 pub(super) const LEVELS: &[&str] = &[
@@ -314,8 +323,14 @@ pub(super) const NOTES: &[&str] = &["note: ", "help: ", "hint: "];
 /// What stands beside the name of a failing test, and whether it does so only there.
 pub(super) const TEST_RESULTS: &[(&str, bool)] = &[("FAIL", true), ("ERROR", false)];
 
+/// How the details of a test open and close.
+pub(crate) const DETAILS: [&str; 2] = ["---", "..."];
+
 /// How a CI runner starts the group that echoes a step's script.
 pub(super) const GROUP: &str = "##[";
+
+/// What stands between the place and the quoted function of a frame that starts with its path.
+pub(super) const FRAME_CALL: &str = ":in ";
 
 /// How a frame of a stack trace starts, and what it must also hold. A leading space stands for any indent.
 pub(super) const FRAMES: &[(&str, &[&str])] = &[
@@ -324,6 +339,6 @@ pub(super) const FRAMES: &[(&str, &[&str])] = &[
     (" from ", &[":in "]),
     ("# .", &[":in "]),
     ("# /", &[":in "]),
-    (" /", &[".go:", ":in "]),
+    (" /", &[".go:"]),
     ("File \"", &["\", line "]),
 ];
