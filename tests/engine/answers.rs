@@ -30,10 +30,13 @@ fn results_that_start_like_progress_stay_where_no_tool_gives_a_verdict() {
 fn an_unknown_output_has_no_cliff() {
     let row =
         |number| format!("{} weighs {} and goes to {}", word(number), word(number * 7), word(number * 13));
-    let input = lines(2_000, row);
-    let tokens = estimate_tokens(filtered(&input, &log_options()).as_bytes());
-    assert!((5_000..6_200).contains(&tokens), "{tokens}");
     assert_eq!(filtered(lines(450, row), &log_options()), lines(450, row));
+    let varied =
+        lines(9_000, |number| format!("{} {} {}", word(number), word(number * 7), word(number * 13)));
+    for input in [lines(850, row), varied] {
+        let tokens = estimate_tokens(filtered(&input, &log_options()).as_bytes());
+        assert!((5_000..6_200).contains(&tokens), "{tokens}");
+    }
 }
 
 #[test]
@@ -148,4 +151,54 @@ fn lines_that_keep_has_no_room_for_are_counted() {
     };
     let kept = output.lines().filter(|line| line.starts_with("BENCH")).count();
     assert_eq!(kept + output.lines().filter_map(lost).sum::<usize>(), 50_000);
+}
+
+#[test]
+fn a_verb_with_a_result_is_no_progress_however_many_there_are() {
+    let days = |number: usize| if number == 1_500 { 2 } else { 200 + number % 90 };
+    let input = lines(3_000, |number| {
+        format!("Checking {}.example ... expires in {} days", word(number), days(number))
+    });
+    let output = filtered(input + "3000 hosts checked successfully\n", &log_options());
+    assert!(output.contains("in 2 days") && output.lines().count() < 40, "{output}");
+}
+
+#[test]
+fn a_failure_that_the_run_mentions_three_times_is_named_once() {
+    let name = |number| format!("test_tax[{}]", 100 + number);
+    let results = lines(40, |number| format!("shop.py::{} FAILED [ 50%]", name(number)));
+    let report = |number| {
+        format!("____ {} ____\n    tax({number})\nE   NameError: no RATE\nshop.py:2: NameError", name(number))
+    };
+    let list = lines(40, |number| format!("FAILED shop.py::{} - NameError: no RATE", name(number)));
+    let output = summary(results + &lines(40, report) + "=== short summary ===\n" + &list + "40 failed\n");
+    (2..39).for_each(|number| assert_eq!(output.matches(&name(number)).count(), 1, "{output}"));
+}
+
+#[test]
+fn the_details_of_a_passing_test_fold_with_it() {
+    let test = |number| {
+        format!("# Subtest: {0}\nok {number} - {0}\n  ---\n  duration_ms: 0.{number}\n  ...", word(number))
+    };
+    let output = summary(lines(120, test) + "# pass 120\n# fail 0\n");
+    assert!(output.contains("# pass 120") && estimate_tokens(output.as_bytes()) < 200, "{output}");
+}
+
+#[test]
+fn a_place_that_comes_before_its_message_stays_with_it() {
+    let diagnostic = |name: &str, message: &str| {
+        format!("{name}.f90:6:24:\n\n    6 |  print *, x\n      |     1\n{message}")
+    };
+    let warnings = lines(80, |number| diagnostic(&word(number), "Warning: Unused variable at (1)"));
+    let output = summary(warnings + &diagnostic("solver", "Error: Symbol has no type\n"));
+    assert_has(&output, &[&diagnostic("solver", "Error: Symbol has no type")]);
+}
+
+#[test]
+fn a_trace_whose_frames_start_with_their_path_is_no_search() {
+    let frames = lines(60, |number| format!("/app/lib/{}.rb:{number}:in `run'", word(number / 9)));
+    assert_has(
+        &summary("undefined method `value' for nil\n".to_owned() + &frames),
+        &["/app/lib/q.rb:0:in `run'"],
+    );
 }

@@ -72,7 +72,9 @@ fn passing_tests_fold_even_when_named_after_errors() {
 fn failures_alike_but_for_a_name_are_one_body() {
     let output = summary(capture("pytest-same-failure"));
     assert_eq!(output.matches("def label(parcel):").count(), 1, "{output}");
-    assert_eq!(output.matches("\nFAILED checks/").count(), 40, "{output}");
+    let input = String::from_utf8(capture("pytest-same-failure")).unwrap();
+    let names = input.lines().filter_map(|line| line.strip_prefix("FAILED ")?.split([':', ' ']).nth(2));
+    assert_eq!(names.filter(|name| output.contains(name)).count(), 40, "{output}");
 }
 
 #[test]

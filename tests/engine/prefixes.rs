@@ -72,3 +72,19 @@ fn a_pause_shows_its_time() {
     assert_has(&output, &["10:00:00  the q step", &format!("10:00:45  the {} step", word(30))]);
     assert!(output.matches("10:00:").count() <= 4, "{output}");
 }
+
+#[test]
+fn sources_are_told_apart_without_a_bar_or_a_blank_line() {
+    let trace =
+        ["Traceback (most recent call last):", "  File \"job.py\", line 9, in run", "KeyError: 'plan'"];
+    for [web, worker] in
+        [["web01: ", "job01: "], ["[0] ", "[1] "], ["web-7d9f-x2k web ", "job-7d9f-m4n job "]]
+    {
+        let line = |number: usize| match number {
+            400 | 402 | 404 => format!("{worker}{}", trace[(number - 400) / 2]),
+            _ if number.is_multiple_of(2) => format!("{worker}job {number} done"),
+            _ => format!("{web}served {}", word(number)),
+        };
+        assert_has(&summary(lines(1_900, line)), &[&trace.map(|line| format!("{worker}{line}\n")).concat()]);
+    }
+}

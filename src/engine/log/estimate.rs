@@ -7,10 +7,10 @@ use crate::engine::Options;
 use crate::engine::signal::Kind;
 
 /// All the evidence of a CI job is worth this many tokens. Elsewhere rules find most of it.
-const JOB_TOKENS: f32 = 28_000.0;
+const JOB_TOKENS: f32 = 45_000.0;
 const FAILURE_TOKENS: f32 = 12_000.0;
 const OTHER_TOKENS: f32 = 2_000.0;
-const OTHER_STEPS_TOKENS: f32 = 500.0;
+const OTHER_STEPS_TOKENS: f32 = 60.0;
 /// The same for all that matches the focus, and the most for one row, which never outbids an error.
 const FOCUS_TOKENS: f32 = 6_000.0;
 const MAX_FOCUS_TOKENS: f32 = 300.0;
@@ -44,7 +44,7 @@ pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f3
     if (0..folds.len()).any(|index| folds[index].is_none() && log.kind(index) == Kind::Error) {
         let total: f32 = (0..folds.len()).filter(is_other).map(|index| worths[index]).sum();
         let cap =
-            if log.count(Kind::StepFailed) == 1 { OTHER_STEPS_TOKENS } else { 6.0 * OTHER_STEPS_TOKENS };
+            if log.count(Kind::StepFailed) == 1 { OTHER_STEPS_TOKENS } else { 50.0 * OTHER_STEPS_TOKENS };
         (0..folds.len()).filter(is_other).for_each(|index| worths[index] *= cap / total.max(cap));
     }
     if !options.focus.is_empty() {

@@ -227,7 +227,7 @@ impl Claims {
                 {
                     let wanted = (group.lines as f32 * share).max(6.0);
                     let nth = alike.earlier.min(4 * (group.rows - alike.earlier)) as f32;
-                    (wanted * wanted / (nth * nth + 1.0) / 2.0).min(2.0)
+                    (wanted * wanted / (nth * nth + 1.0) * 1.5).min(4.0)
                 }
                 _ => continue,
             };

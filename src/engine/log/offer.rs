@@ -54,7 +54,7 @@ impl Offer {
             let is_out = log.pool.is_printed(row) || row.wish == Wish::Drop;
             let cost = line_cost + tokens * if row.kind().is_routine() { 1.5 } else { 1.0 };
             wished_tokens += if row.wish == Wish::Keep { tokens + gap_cost } else { 0.0 };
-            worths.push(if is_out { f32::NEG_INFINITY } else { estimate + claim * (cost + gap_cost) });
+            worths.push(if is_out { f32::NEG_INFINITY } else { estimate + claim * cost });
             costs.push(cost);
         }
         Self { claims, estimates, worths, costs, gap_cost, wished_tokens, is_whole }
@@ -72,7 +72,7 @@ impl Offer {
     }
 
     pub(super) fn best_row(&self) -> Option<usize> {
-        let density = |&index: &usize| self.worths[index] / (self.costs[index] + self.gap_cost);
+        let density = |&index: &usize| self.worths[index] / self.costs[index];
         (0..self.worths.len())
             .rev()
             .filter(|index| density(index) > 0.0)
@@ -87,7 +87,9 @@ impl Offer {
         let mut lead = 0.0_f32;
         let lead_at = |index: usize| {
             let carried = (lead.min(0.0) - forced_gap(index)).max(-gap);
-            lead = carried + self.worths[index] - price * self.costs[index];
+            // A claim that holds pays for its own gap.
+            let paid = if self.claims[index].price >= price { gap } else { 0.0 };
+            lead = carried + paid + self.worths[index] - price * self.costs[index];
             lead
         };
         let leads: Vec<f32> = (0..self.worths.len()).map(lead_at).collect();

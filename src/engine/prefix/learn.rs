@@ -121,11 +121,15 @@ fn judge(cells: &[Cell], lines: usize, earlier: &[Finding]) -> Option<Finding> {
         return None;
     }
 
+    // What starts at many indents is the first word of nested text.
+    if earlier.is_empty() && !is_time && distinct(cells.iter().map(|(line, _)| spaces(line))) > 1 {
+        return None;
+    }
     let rests = cells.iter().map(|(line, field)| &line[field.end..]);
     let padding = rests.clone().filter(|rest| !rest.is_empty()).map(spaces).min()?.min(MAX_PADDING);
     let bodies = rests.map(|rest| rest.get(padding..).unwrap_or_default());
     // Marks alone start comments, quotations and the rows of tables.
-    let has_word = cells.iter().any(|(line, field)| line[..field.end].iter().any(u8::is_ascii_alphanumeric));
+    let has_word = cells.iter().all(|(line, field)| line[..field.end].iter().any(u8::is_ascii_alphanumeric));
     let is_table =
         bodies.clone().filter(|body| body.contains(&b'|') || body.contains_str("│")).count() * 4 > count * 3;
     // A numbered name and a space before the bar are a container's or a worker's, whatever follows.

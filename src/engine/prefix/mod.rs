@@ -157,12 +157,13 @@ mod tests {
 
     #[test]
     fn text_that_only_starts_alike_has_no_prefix() {
-        let forms: [fn(usize) -> String; 6] = [
+        let forms: [fn(usize) -> String; 7] = [
             |n| format!("test case_{n} ... ok"),
             |n| format!("epoch {n}: loss 0.{n}"),
             |n| format!("src/a.c:{n}:1: warning: unused"),
             |n| format!("{}: {n}", ["name", "state", "size"][n % 3]),
             |n| format!("eu | {n} | open"),
+            |n| ["  ~ bucket {", "      id     = 7", "    }"][n % 3].to_owned(),
             |n| format!("[INFO] {}step {n}", " ".repeat(n % 2)),
         ];
         for form in forms {

@@ -45,7 +45,7 @@ pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
     Some(match () {
         () if json::looks_like(body, &sample) => Format::Json,
         () if diff::looks_like(&sample) => Format::Diff,
-        () if sample.redraws || sample.mostly(60, |line| classify(line).kind == Kind::Pass) => Format::Log,
+        () if sample.redraws || sample.mostly(60, is_of_a_run) => Format::Log,
         () if is_older_diff(first, &sample) => Format::Code,
         () if is_history(first) => Format::Text,
         () if search::looks_like(&sample) => Format::Search,
@@ -62,6 +62,10 @@ pub(super) fn identify(text: &[u8], is_whole: bool) -> Option<Format> {
         () if sample.mostly(90, is_inventory) => Format::Text,
         () => return vote::judge(&sample, text.len()),
     })
+}
+
+fn is_of_a_run(line: &[u8]) -> bool {
+    matches!(classify(line).kind, Kind::Pass | Kind::Frame | Kind::LibraryFrame)
 }
 
 /// Whether a runner has put a prefix before each line. Commits, sizes and nested keys only look like one.

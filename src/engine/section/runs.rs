@@ -14,6 +14,7 @@ use super::vote::Vote;
 use crate::engine::Format;
 use crate::engine::content::line::{ESCAPE, after_gutter, is_file_banner, is_history};
 use crate::engine::content::{diff, list, search};
+use crate::engine::signal::{Kind, classify};
 
 /// A shorter run is not worth a section.
 pub(super) const MIN_LINES: usize = 8;
@@ -57,7 +58,9 @@ impl Form {
 
     fn fits(self, line: &[u8]) -> bool {
         match self {
-            Self::Hit => search::is_hit(line),
+            Self::Hit => {
+                search::is_hit(line) && !matches!(classify(line).kind, Kind::Frame | Kind::LibraryFrame)
+            }
             Self::NumberedLine => after_gutter(line).is_some(),
             Self::Entry => list::is_entry(line),
             // A quoted cell may hold more.

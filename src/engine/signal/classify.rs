@@ -119,7 +119,9 @@ fn decide(line: &[u8], text: &[u8], is_indented: bool, edge: Option<Kind>, words
     match edge {
         _ if words.verdict => Kind::Verdict,
         Some(kind @ (Kind::Verdict | Kind::Heading)) => kind,
-        _ if layout::is_banner(text) || layout::is_numbered(text) => Kind::Heading,
+        _ if layout::is_banner(text) || layout::is_numbered(text) || layout::is_bare_place(text) => {
+            Kind::Heading
+        }
         _ if !words.mentions_error && is_progress() => Kind::Progress,
         _ if layout::is_echoed_command(text) => Kind::Aside,
         _ if words.warning => Kind::Warning,

@@ -211,6 +211,16 @@ pub(super) fn is_banner(text: &[u8]) -> bool {
         && text.iter().any(u8::is_ascii_alphabetic)
 }
 
+/// Whether `text` is a file, a line and a column, whose message follows further down.
+pub(super) fn is_bare_place(text: &[u8]) -> bool {
+    let is_number = |part: &[u8]| !part.is_empty() && leading_digits(part) == part.len();
+    text.strip_suffix(b":").is_some_and(|place| {
+        place.contains(&b'.')
+            && !place.contains(&b' ')
+            && place.rsplit(|&byte| byte == b':').take_while(|part| is_number(part)).count() == 2
+    })
+}
+
 /// Whether `text` numbers an entry of a report, as in `2) adds two numbers`.
 pub(super) fn is_numbered(text: &[u8]) -> bool {
     let digits = leading_digits(text);

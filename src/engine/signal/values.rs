@@ -15,6 +15,8 @@ const MIN_LINES: u32 = 6;
 const RARE_SHARE: u32 = 8;
 /// A number is far from the rest by half their spread, but at least and at most this many steps of size.
 const FAR_STEPS: (usize, usize) = (3, 9);
+const NARROW_STEPS: usize = 8;
+const POSITIVE: usize = 32;
 /// Four for each doubling, with negative numbers and zero below all.
 const SIZES: usize = 256;
 
@@ -127,7 +129,9 @@ impl Field {
         let highest = (0..SIZES).rev().scan(0, past_peers).find(|step| step.1);
         let Some(((lowest, _), (highest, _))) = lowest.zip(highest) else { return false };
         let far = (highest.saturating_sub(lowest) / 2).clamp(FAR_STEPS.0, FAR_STEPS.1);
-        size >= highest + far || size + far <= lowest
+        // A count that runs up from nothing has no low outliers.
+        size >= highest + far
+            || (size + far <= lowest && (size < POSITIVE || highest <= lowest + NARROW_STEPS))
     }
 }
 
@@ -179,7 +183,7 @@ fn size(word: &[u8]) -> Option<usize> {
     let decimals = length.saturating_sub(leading_digits(word) + 1);
     let number = (0..decimals).fold(number, |number, _| number / 10.0);
     let steps = (number.to_bits() >> 21) as i32 - 4 * (127 - unit - 24);
-    Some(steps.clamp(if number > 0.0 { 32 } else { 16 }, SIZES as i32 - 1) as usize)
+    Some(steps.clamp(POSITIVE as i32 / if number > 0.0 { 1 } else { 2 }, SIZES as i32 - 1) as usize)
 }
 
 #[cfg(test)]
@@ -198,11 +202,14 @@ mod tests {
     #[test]
     fn a_rare_value_and_a_far_number_are_odd_but_ids_and_counts_are_not() {
         assert_eq!(
-            odd_lines(|n| format!("query {} code {}", n * 7919 % 1000, 12 + u32::from(n == 90))),
+            odd_lines(|n| format!("query {} code {}", 1 + n * 7919 % 1000, 12 + u32::from(n == 90))),
             [90]
         );
         assert_eq!(
-            odd_lines(|n| format!("took {}", if n == 70 { "1.5s".into() } else { format!("{}ms", n % 40) })),
+            odd_lines(|n| format!(
+                "took {}",
+                if n == 70 { "1.5s".into() } else { format!("{}ms", 1 + n % 40) }
+            )),
             [70]
         );
         for (odd, least) in [(0, 990), (-412, 100), (99, 20)] {
