@@ -10,8 +10,9 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
+use super::folder::{EXTENSION, Store, TEMPORARY_PREFIX};
+use super::id::Id;
 use super::notes::NOTE_PREFIX;
-use super::{EXTENSION, Id, Store, TEMPORARY_PREFIX};
 use crate::app::unix::{self, Lock};
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
@@ -171,7 +172,7 @@ fn remove_if_unlocked(path: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::store::Limits;
+    use crate::app::store::folder::Limits;
 
     #[test]
     fn the_oldest_removals_are_forgotten() {

@@ -6,7 +6,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Id, Store};
+use super::folder::Store;
+use super::id::Id;
 use crate::app::unix;
 
 pub const NOTE_PREFIX: &str = "note-";

@@ -11,9 +11,10 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
 
+use super::folder::{Limits, Store};
 use super::format::{COMPRESSION_LEVEL, Header};
 use super::mask::Masker;
-use super::{Limits, Saved, Store};
+use super::saving::Saved;
 
 const MAX_HELD_BYTES: usize = 256 * 1024;
 const BUFFER_BYTES: usize = 128 * 1024;
