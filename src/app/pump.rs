@@ -19,8 +19,13 @@ const SEGMENT_TIME: Duration = Duration::from_secs(10);
 const SEGMENT_BYTES: usize = 8_000_000;
 
 /// Filters `source` to stdout. What was read before an error in reading is still printed.
-pub fn filter(source: &mut impl Source, name: &str, settings: &Settings, origin: Origin) -> Result<()> {
-    let mut screen = Screen::new(settings.mode);
+pub fn filter(
+    source: &mut impl Source,
+    name: &str,
+    mut screen: Screen,
+    settings: &Settings,
+    origin: Origin,
+) -> Result<()> {
     let mut settings = settings.clone();
     settings.options.colours = screen.has_colours();
     let mut job = Job::new(&settings, origin);

@@ -11,6 +11,7 @@ use crate::app::classify::is_secret_file;
 use crate::app::config::{self, Flags, Settings};
 use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
+use crate::app::terminal::Screen;
 use crate::app::unix::{self, InterruptibleInput, Stdout};
 use crate::app::unpack::Unpacked;
 use crate::app::{pump, since};
@@ -84,7 +85,8 @@ fn filter(
         Some(input) => input.switch_to(file),
         None => input.insert(InterruptibleInput::new(file).context("cannot watch for signals")?),
     };
-    let result = pump::filter(&mut Unpacked::Unread(input), name, settings, Origin::new(Interface::Pipe));
+    let (screen, origin) = (Screen::new(settings.mode), Origin::new(Interface::Pipe));
+    let result = pump::filter(&mut Unpacked::Unread(input), name, screen, settings, origin);
     input.die_if_signalled();
     result
 }

@@ -11,7 +11,7 @@ use crate::app::classify::Class;
 use crate::app::config::{self, Flags, Settings};
 use crate::app::failure::{is_closed_output, note};
 use crate::app::job::{Interface, Origin};
-use crate::app::terminal::Attended;
+use crate::app::terminal::{Attended, Screen};
 use crate::app::unix::{self, RunningCommand};
 use crate::app::{pump, since};
 
@@ -81,12 +81,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     since::add_named(&mut settings, &args.flags.since)?;
     since::join_series(&mut settings, &args.flags.since, &args.command);
+    let screen = Screen::new(settings.mode);
     let mut command = match RunningCommand::spawn(&args.command) {
         Ok(command) => command,
         Err(error) => return Ok(cannot_start(program, &error)),
     };
     let origin = Origin { command: Some(&class.label), ..Origin::new(Interface::Run) };
-    let mut trouble = pump::filter(&mut Attended::new(&mut command), program, &settings, origin).err();
+    let mut trouble =
+        pump::filter(&mut Attended::new(&mut command), program, screen, &settings, origin).err();
     if trouble.is_none() {
         trouble = command.relay_late_output().context("cannot run cat").err();
     }

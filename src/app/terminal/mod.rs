@@ -34,6 +34,7 @@ pub struct Screen {
 }
 
 impl Screen {
+    /// Takes the terminal's modes for the user's own, so it comes before a command that may change them.
     pub fn new(mode: Mode) -> Self {
         let takes_escapes = env::var_os("TERM").is_none_or(|name| name != "dumb");
         let colours = takes_escapes && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
