@@ -36,5 +36,5 @@ pub(crate) use page::is_last_marker;
 pub use page::is_marker;
 pub(crate) use section::recognise;
 pub use text::decode::Decoder;
-pub(crate) use text::lanes;
 pub use text::tokens::estimate_tokens;
+pub(crate) use text::{blocks, lanes};

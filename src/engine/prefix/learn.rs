@@ -77,7 +77,7 @@ fn sampled_lines(sample: &[u8]) -> Vec<Vec<u8>> {
         }
         for line in sample[at..].lines_with_terminator().take(LINES_PER_WINDOW) {
             at += line.len();
-            let line = line[timestamp_bytes(line)..].trim_ascii_end();
+            let line = &line[timestamp_bytes(line)..];
             let mut text = Vec::new();
             for token in escape::tokens(&line[..line.len().min(2 * MAX_BYTES)]) {
                 if let Token::Text(part) = token {

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use multiversion::multiversion;
+use fearless_simd::{Level, Simd, dispatch};
+use xxhash_rust::xxh3::xxh3_64;
 
+use crate::engine::text::blocks::Block;
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
 
 /// Only the start of a long line decides its shape.
@@ -68,51 +70,54 @@ pub(super) fn word_at(line: &[u8], start: usize) -> u64 {
 }
 
 /// Hashes `line` without its numbers, hex ids, their units, and the padding and punctuation before them.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(crate) fn shape(line: &[u8]) -> u64 {
-    let line = &line[..line.len().min(SHAPE_BYTES)];
-    let (mut hash, mut span_start) = (0, 0);
+    shape_of_start(line, line.len())
+}
+
+/// The shape of the first `length` bytes of `text`. It is quickest if a block of bytes follows them.
+#[inline]
+pub(crate) fn shape_of_start(text: &[u8], length: usize) -> u64 {
+    dispatch!(Level::new(), simd => hash_without_numbers(simd, text, length.min(SHAPE_BYTES)))
+}
+
+#[inline(always)]
+fn hash_without_numbers<S: Simd>(simd: S, text: &[u8], length: usize) -> u64 {
+    // The line with a zero for each number.
+    let (mut bare, mut bare_bytes) = ([0; SHAPE_BYTES + BLOCK_BYTES], 0);
     let mut in_number = 0;
-    let mut next = block_masks(line, 0);
-    for block in (0..line.len()).step_by(BLOCK_BYTES) {
-        let [digits, letters, hex, joints] = next;
+    let mut next = block_masks(simd, text, length);
+    for start in (0..length).step_by(BLOCK_BYTES) {
+        let ([digits, letters, hex, joints], rest) = (next, length - start);
         // The next block matters too, or a number's shape would depend on where it falls.
-        next = if block + BLOCK_BYTES < line.len() { block_masks(line, block + BLOCK_BYTES) } else { [0; 4] };
+        next = if rest > BLOCK_BYTES {
+            block_masks(simd, &text[start + BLOCK_BYTES..], rest - BLOCK_BYTES)
+        } else {
+            [0; 4]
+        };
         let both = |low: u64, index: usize| u128::from(low) | u128::from(next[index]) << 64;
         let before_digits = spread_left(spread_left(both(digits, 0), both(hex, 2)), both(joints, 3)) as u64;
         let words = digits | letters;
         let seeds = digits | in_number & words;
         let numbers = (words.wrapping_add(seeds) ^ words | seeds) & words | before_digits;
 
-        let inside = lanes::low_bits(line.len() - block);
-        let before = numbers << 1 | in_number;
-        let mut span_starts = before & !numbers & inside;
-        for number_start in lanes::positions(numbers & !before & inside) {
-            let latest = span_starts & lanes::low_bits(number_start);
-            span_start = if latest == 0 { span_start } else { block + latest.trailing_zeros() as usize };
-            span_starts ^= latest;
-            hash = mix_span(hash, line, span_start, block + number_start);
-        }
-        span_start =
-            if span_starts == 0 { span_start } else { block + span_starts.trailing_zeros() as usize };
-        in_number = numbers >> ((line.len() - block).min(BLOCK_BYTES) - 1) & 1;
+        let kept = !(numbers & (numbers << 1 | in_number)) & lanes::low_bits(rest);
+        bare[bare_bytes..][..BLOCK_BYTES]
+            .copy_from_slice(&Block::of(simd, &text[start..]).squeeze(kept, numbers));
+        bare_bytes += kept.count_ones() as usize;
+        in_number = numbers >> 63;
     }
-    if in_number == 0 { mix_span(hash, line, span_start, line.len()) } else { !hash }
+    // Whole blocks, since a branch on each line's length would rarely be predicted.
+    mix(xxh3_64(&bare[..bare_bytes.next_multiple_of(BLOCK_BYTES)]), bare_bytes as u64)
 }
 
-/// Digits, letters, hex letters, and what joins or pads numbers.
+/// Of the first `length` bytes of `text`: digits, letters, hex letters, and what joins or pads numbers.
 #[inline(always)]
-fn block_masks(line: &[u8], block: usize) -> [u64; 4] {
-    lanes::masks(line, block, |lane| {
-        let folded = lanes::fold_case(lane);
-        let joints = lanes::between(lane, b',', b'.') | lanes::equal(lane, b':') | lanes::equal(lane, b' ');
-        [
-            lanes::between(lane, b'0', b'9'),
-            lanes::between(folded, b'a', b'z'),
-            lanes::between(folded, b'a', b'f'),
-            joints,
-        ]
-    })
+fn block_masks<S: Simd>(simd: S, text: &[u8], length: usize) -> [u64; 4] {
+    let (block, inside) = (Block::of(simd, text), lanes::low_bits(length));
+    let joints = block.between(b',', b'.') | block.equal(b':') | block.equal(b' ');
+    let folded = block.fold_case();
+    [block.between(b'0', b'9'), folded.between(b'a', b'z'), folded.between(b'a', b'f'), joints]
+        .map(|mask| mask & inside)
 }
 
 /// Extends `seeds` towards the start of the line, over up to seven bytes of `through`.

@@ -38,11 +38,11 @@ pub(crate) enum Token<'a> {
     Ignored,
 }
 
-/// The first byte that may start a control, other than a newline. GitHub's logs spell an escape as `^[`.
+/// The first byte that may start a control. GitHub's logs spell an escape as `^[`.
 #[inline(always)]
 pub(crate) fn find_control(text: &[u8], start: usize) -> Option<usize> {
     lanes::find(text, start, |lane| {
-        lanes::between(lane, 0, 0x1f) & !lanes::between(lane, b'\t', b'\n') | lanes::equal(lane, b'^')
+        lanes::between(lane, 0, 0x1f) & !lanes::equal(lane, b'\t') | lanes::equal(lane, b'^')
     })
 }
 

@@ -40,27 +40,7 @@ impl Screen {
 
     #[inline]
     pub(crate) fn push(&mut self, bytes: &[u8], mut each: impl FnMut(Line)) {
-        let unfinished = self.lines.unfinished();
-        let first_byte = unfinished.start.byte + unfinished.text.len() as u64;
-        // One search for a control serves all the lines up to it.
-        let mut control = None;
-        self.lines.push(
-            bytes,
-            #[inline(always)]
-            |piece| {
-                let is_plain = |piece: Piece| {
-                    let Some(start) = piece.start.byte.checked_sub(first_byte) else {
-                        return is_plain(piece);
-                    };
-                    let start = start as usize;
-                    if control.is_none_or(|control| control < start) {
-                        control = escape::find_control(bytes, start).or(Some(bytes.len()));
-                    }
-                    control >= Some(start + piece.text.len())
-                };
-                self.replay.take(piece, is_plain, &mut each)
-            },
-        );
+        self.lines.push(bytes, |piece| self.replay.take(piece, &mut each));
     }
 
     /// Gives out the held rows that no redraw so far has reached.
@@ -76,12 +56,12 @@ impl Screen {
     /// Shows what the unfinished line looks like for now. It will be given out again once it is finished.
     pub(crate) fn peek(&self, mut each: impl FnMut(Line)) {
         let mut replay = self.replay.clone();
-        replay.take(Piece { ends_line: true, ..self.lines.unfinished() }, is_plain, &mut each);
+        replay.take(Piece { ends_line: true, ..self.lines.unfinished() }, &mut each);
         replay.terminal.flush(&mut each);
     }
 
     pub(crate) fn finish(&mut self, mut each: impl FnMut(Line)) {
-        self.lines.finish(|piece| self.replay.take(piece, is_plain, &mut each));
+        self.lines.finish(|piece| self.replay.take(piece, &mut each));
         self.replay.terminal.flush(&mut each);
     }
 
@@ -93,7 +73,7 @@ impl Screen {
 
 impl Replay {
     #[inline(always)]
-    fn take(&mut self, mut piece: Piece, is_plain: impl FnOnce(Piece) -> bool, each: &mut impl FnMut(Line)) {
+    fn take(&mut self, mut piece: Piece, each: &mut impl FnMut(Line)) {
         while let (true, [text @ .., b'\r']) = (piece.ends_line, piece.text) {
             piece.text = text;
         }
@@ -108,7 +88,8 @@ impl Replay {
         }
         piece.text = &piece.text[column_bytes..];
         piece.start.byte += column_bytes as u64;
-        if self.terminal.is_idle() && piece.ends_line && is_plain(piece) {
+        let is_plain = || piece.is_plain || escape::find_control(piece.text, 0).is_none();
+        if self.terminal.is_idle() && piece.ends_line && is_plain() {
             self.terminal.pass(piece, each);
         } else if self.returns_end_lines {
             let mut parts = piece.text.split(|&byte| byte == b'\r').peekable();
@@ -139,10 +120,6 @@ impl Replay {
         }
         piece.text.len() - stamp.len() + timestamp_bytes(stamp)
     }
-}
-
-fn is_plain(piece: Piece) -> bool {
-    escape::find_control(piece.text, 0).is_none()
 }
 
 /// The length of a CI runner's timestamp column. A program's own timestamps are evidence, and stay.

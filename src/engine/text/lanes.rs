@@ -75,40 +75,13 @@ pub(crate) fn find(text: &[u8], mut start: usize, test: impl Fn(u8x16) -> u8x16)
         }
         start += LANE_BYTES;
     }
-    while let Some(block) = text[start..].first_chunk() {
-        if let found @ Some(_) = first(start, block_mask(block, &test)) {
+    while start < text.len() {
+        if let found @ Some(_) = first(start, masks(text, start, |lane| [test(lane)])[0]) {
             return found;
         }
         start += BLOCK_BYTES;
     }
-    first(start, masks(text, start, |lane| [test(lane)])[0])
-}
-
-#[inline(always)]
-pub(crate) fn block_mask(block: &[u8; BLOCK_BYTES], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let lanes = block.as_chunks::<LANE_BYTES>().0.iter().rev();
-    lanes.fold(0, |mask, &lane| mask << LANE_BYTES | u64::from(test(lane.into()).to_bitmask()))
-}
-
-/// Appends where `byte` stands in `text`, with hardly a branch that depends on the text.
-pub(crate) fn find_all(text: &[u8], byte: u8, found: &mut Vec<u32>) {
-    let (blocks, rest) = text.as_chunks();
-    for (start, block) in (0_u32..).step_by(BLOCK_BYTES).zip(blocks) {
-        let mut mask = block_mask(block, |lane| equal(lane, byte));
-        loop {
-            let (mut pair, mut length) = ([0; 2], found.len());
-            for position in &mut pair {
-                (*position, length) = (start + mask.trailing_zeros(), length + usize::from(mask != 0));
-                mask &= mask.wrapping_sub(1);
-            }
-            found.extend_from_slice(&pair);
-            found.truncate(length);
-            if mask == 0 {
-                break;
-            }
-        }
-    }
-    found.extend(memchr::memchr_iter(byte, rest).map(|at| (text.len() - rest.len() + at) as u32));
+    None
 }
 
 /// Whether `text` holds `needle`. For a line, this is quicker than setting up a searcher.

@@ -2,9 +2,11 @@
 //!
 //! Each has a long word at or near its start, and few words are long, so those are all that is tried.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use self::Body::{Alphanumeric, Base64, Capitals, Dotted, Words};
 use super::scan::{Span, is_word, run, run_back};
-use crate::engine::lanes::{self, between, equal};
+use crate::engine::blocks::Block;
 
 /// The bytes that the start of a token's body consists of.
 #[derive(Clone, Copy)]
@@ -80,7 +82,8 @@ const fn slot([first, second, third]: [u8; 3]) -> usize {
 /// Adds the bodies of the tokens that start before `end`. A prefix stays, as it tells what was there.
 pub fn find(text: &[u8], end: usize, spans: &mut Vec<Span>) {
     let mut done = 0;
-    for_each_long_word(&text[..text.len().min(end + MIN_WORD_BYTES as usize)], |word| {
+    let words = dispatch!(Level::new(), simd => long_words(simd, &text[..text.len().min(end + MIN_WORD_BYTES as usize)]));
+    for word in words {
         let start = match text[..word] {
             [.., b'.' | b'~'] => word - 1 - run_back(&text[..word - 1], MAX_LEAD_BYTES, is_word),
             // After an escape such as `\n` or `%3D`.
@@ -94,7 +97,7 @@ pub fn find(text: &[u8], end: usize, spans: &mut Vec<Span>) {
             done = span.end;
             spans.push(span);
         }
-    });
+    }
 }
 
 #[inline]
@@ -134,33 +137,27 @@ impl Body {
     }
 }
 
-/// Calls `visit` with the start of each word of at least [`MIN_WORD_BYTES`].
-fn for_each_long_word(text: &[u8], mut visit: impl FnMut(usize)) {
-    let (blocks, rest) = text.as_chunks::<64>();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    let mut before = 0;
-    for (index, block) in blocks.iter().chain([&last]).enumerate() {
-        let here = word_bits(block);
+/// The start of each word of at least [`MIN_WORD_BYTES`].
+#[inline(always)]
+fn long_words<S: Simd>(simd: S, text: &[u8]) -> Vec<usize> {
+    let (mut starts, mut before) = (Vec::new(), 0);
+    for (index, block) in text.chunks(64).enumerate() {
+        let here = word_bits(Block::of(simd, block));
         let words = u128::from(here) << 64 | u128::from(before);
         // Marks the bytes that end 2, 4, 8, 16 and then 20 bytes of a word, and keeps the first of each.
         let long = [1, 2, 4, 8, MIN_WORD_BYTES - 16].iter().fold(words, |long, by| long & long << by);
         let mut firsts = ((long & !(long << 1)) >> 64) as u64;
         while firsts != 0 {
-            visit(index * 64 + (firsts.trailing_zeros() + 1) as usize - MIN_WORD_BYTES as usize);
+            starts.push(index * 64 + (firsts.trailing_zeros() + 1) as usize - MIN_WORD_BYTES as usize);
             firsts &= firsts - 1;
         }
         before = here;
     }
+    starts
 }
 
-/// [`is_word`] for 64 bytes at once.
+/// [`is_word`] for a block of bytes at once.
 #[inline(always)]
-fn word_bits(block: &[u8; 64]) -> u64 {
-    lanes::block_mask(block, |lane| {
-        between(lanes::fold_case(lane), b'a', b'z')
-            | between(lane, b'0', b'9')
-            | equal(lane, b'_')
-            | equal(lane, b'-')
-    })
+fn word_bits<S: Simd>(block: Block<S>) -> u64 {
+    block.fold_case().between(b'a', b'z') | block.between(b'0', b'9') | block.equal(b'_') | block.equal(b'-')
 }

@@ -1,5 +1,7 @@
 //! Text as a reader sees it: without colour codes, and without the zero bytes of UTF-16.
 
+use memchr::memchr2;
+
 use super::scan::{Span, run};
 use crate::engine::lanes;
 
@@ -59,9 +61,11 @@ fn piece_at(raw: &[u8], mut start: usize) -> Span {
             // `tput sgr0` also selects a character set.
             [ESCAPE, b'(', b'B', ..] => 3,
             [0 | ESCAPE, ..] => 1,
-            _ => {
-                let end = lanes::find(raw, start, |lane| lanes::equal(lane, 0) | lanes::equal(lane, ESCAPE));
-                return start..end.unwrap_or(raw.len());
+            rest => {
+                // Between colours it is near, and elsewhere far.
+                let near = &rest[..rest.len().min(16)];
+                let end = lanes::find(near, 0, |lane| lanes::equal(lane, 0) | lanes::equal(lane, ESCAPE));
+                return start..start + end.or_else(|| memchr2(0, ESCAPE, rest)).unwrap_or(rest.len());
             }
         };
     }

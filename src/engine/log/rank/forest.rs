@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use multiversion::multiversion;
+use fearless_simd::{Level, dispatch};
 
 const LANES: usize = 64;
 /// How many splits lead to a leaf.
@@ -63,7 +63,8 @@ impl Features {
         let mut sums = vec![[0; LANES]; self.rows.div_ceil(LANES)];
         for tree in trees.as_chunks::<TREE_BYTES>().0 {
             let columns = std::array::from_fn(|split| self.blocks(tree[split].into()));
-            add_leaves(&columns, std::array::from_fn(|node| tree[SPLITS + node] as i8), &mut sums);
+            let nodes = std::array::from_fn(|node| tree[SPLITS + node] as i8);
+            dispatch!(Level::new(), _ => add_leaves(&columns, nodes, &mut sums));
         }
         let mut scores = sums.into_flattened();
         scores.truncate(self.rows);
@@ -72,7 +73,7 @@ impl Features {
 }
 
 /// `nodes` are the thresholds, then the leaves. Every split is tried, so that the lanes become vectors.
-#[multiversion(targets("x86_64+avx512bw", "x86_64+avx2"))]
+#[inline(always)]
 fn add_leaves(columns: &[&[[i8; LANES]]; SPLITS], nodes: [i8; 2 * SPLITS + 1], sums: &mut [[i16; LANES]]) {
     for (block, sums) in sums.iter_mut().enumerate() {
         for (lane, sum) in sums.iter_mut().enumerate() {
