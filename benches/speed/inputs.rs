@@ -43,11 +43,32 @@ pub const CONTENT: [Recipe; 9] = [
     }),
 ];
 
-pub const HOSTILE: [Recipe; 5] = [
+pub const HOSTILE: [Recipe; 8] = [
     ("all different", ["", ""], |n| {
         format!("10:00:00 {} {} {} {}\n", word(n), word(n * 7), word(n * 13), word(n * 101).repeat(6))
     }),
     ("all errors", ["", ""], |n| format!("error: {} {} {}\n", word(n), word(n * 7), word(n * 101).repeat(6))),
+    ("one record", ["error: no stock\n", ""], |n| {
+        format!("    at {}.run({}.java:{n})\n", word(n), word(n * 7))
+    }),
+    ("many classes", ["", ""], |n| {
+        format!(
+            "{}.c:{n}:1: error: {} is {} [{}]\n 1 | x = y;\n   | ^~~\n",
+            word(n % 97),
+            word(n),
+            word(n * 7),
+            word(n * 3)
+        )
+    }),
+    ("many sources", ["", ""], |n| {
+        format!(
+            "{}-1  | {}{} {}\n",
+            word(n % (3 + n / 20_000)),
+            "  ".repeat(n % 3),
+            ["error:", "sent"][n % 7 % 2],
+            word(n)
+        )
+    }),
     ("one line", ["", ""], |n| format!("item {} is {n}, ", word(n))),
     ("deep nesting", ["", ""], |_| "[{\"a\":".repeat(10)),
     ("redraws", ["\n\n", ""], |n| {
@@ -109,6 +130,17 @@ pub fn mixed_logs(folder: &Path, source: &Path, bytes: usize) -> PathBuf {
         if room == 0 {
             break;
         }
+    }
+    path
+}
+
+/// `log` as a system's journal would print it.
+pub fn prefixed(log: &Path) -> PathBuf {
+    let path = log.with_extension("prefixed");
+    let mut file = BufWriter::new(File::create(&path).unwrap());
+    for (n, line) in BufReader::new(File::open(log).unwrap()).lines().enumerate() {
+        let (minute, second) = (n / 600 % 60, n / 10 % 60);
+        writeln!(file, "Mar 01 10:{minute:02}:{second:02} host1 app[1234]: {}", line.unwrap()).unwrap();
     }
     path
 }

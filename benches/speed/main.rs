@@ -94,9 +94,13 @@ fn interfaces(bench: &Bench, logs: &Path, (size, bytes): (&str, usize)) {
     let baseline = bench.measure(&[baseline], &input);
     let time = |argv: &[&str], stdin: &Path| {
         let figures = bench.measure(argv, stdin);
-        row(&argv.join(" "), figures, figures.seconds / baseline.seconds);
+        row(
+            &argv.join(" ").replace(input.to_str().unwrap(), "ITSELF"),
+            figures,
+            figures.seconds / baseline.seconds,
+        );
     };
-    let own: [&[&str]; 10] = [
+    let own: [&[&str]; 12] = [
         &["cat"],
         &["uniq"],
         &["headroom"],
@@ -105,6 +109,8 @@ fn interfaces(bench: &Bench, logs: &Path, (size, bytes): (&str, usize)) {
         &["headroom", "--dedupe"],
         &["headroom", "--summarize", "100"],
         &["headroom", "--max-tokens", "1000"],
+        &["headroom", "--focus", "connection timeout"],
+        &["headroom", "--since", input.to_str().unwrap()],
         &["headroom", "--follow"],
         &["headroom", "run", "--", "cat"],
     ];
@@ -116,6 +122,8 @@ fn interfaces(bench: &Bench, logs: &Path, (size, bytes): (&str, usize)) {
         let figures = bench.measure(&[python.to_str().unwrap(), "-c", HEADROOM_AI_FILTER], &input);
         row("headroom-ai", figures, figures.seconds / baseline.seconds);
     }
+    let figures = bench.measure(&["headroom"], &inputs::prefixed(&input));
+    row("headroom, with a prefix on each line", figures, figures.seconds / baseline.seconds);
     time(&["headroom", "hook"], &hook_request(&input));
 
     let summary = bench.command(&["headroom"]).stdin(File::open(&input).unwrap()).output().unwrap().stdout;

@@ -75,9 +75,9 @@ impl Patterns {
     }
 
     /// Whether any pattern matches somewhere in `line`.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, line: &[u8]) -> bool {
-        self.0.iter().any(|pattern| pattern.is_match(line))
+        !self.0.is_empty() && self.0.iter().any(|pattern| pattern.is_match(line))
     }
 
     /// Where the first pattern that matches does so.

@@ -17,6 +17,7 @@ const MAX_TERMS: usize = 2_048;
 pub struct Focus {
     /// The hash and the weight of each term, in order of hash.
     terms: Vec<(u64, f32)>,
+    openings: terms::Openings,
 }
 
 impl Focus {
@@ -28,19 +29,26 @@ impl Focus {
     /// Adds the terms of `text`, which count `weight` times as much as those of [`Focus::new`].
     pub fn with(self, text: &str, weight: f32) -> Self {
         let mut focus = self;
-        terms::for_each(text.as_bytes(), |term| {
-            let weight = weight
-                * match term.role {
-                    Role::Compound => 2.0,
-                    Role::Word => 1.0,
-                    Role::Part => 0.5,
-                };
-            match focus.place(term.hash) {
-                Ok(at) => focus.terms[at].1 = focus.terms[at].1.max(weight),
-                Err(_) if focus.terms.len() == MAX_TERMS || terms::is_filler(term.text) => {}
-                Err(at) => focus.terms.insert(at, (term.hash, weight)),
-            }
-        });
+        terms::for_each(
+            text.as_bytes(),
+            |_| true,
+            |term| {
+                let weight = weight
+                    * match term.role {
+                        Role::Compound => 2.0,
+                        Role::Word => 1.0,
+                        Role::Part => 0.5,
+                    };
+                match focus.place(term.hash) {
+                    Ok(at) => focus.terms[at].1 = focus.terms[at].1.max(weight),
+                    Err(_) if focus.terms.len() == MAX_TERMS || terms::is_filler(term.text) => {}
+                    Err(at) => {
+                        focus.terms.insert(at, (term.hash, weight));
+                        focus.openings.add(&term);
+                    }
+                }
+            },
+        );
         focus
     }
 
@@ -55,7 +63,11 @@ impl Focus {
 
     /// Calls `each` with the place of each of its terms that occurs in `text`.
     fn for_each_match(&self, text: &[u8], mut each: impl FnMut(usize)) {
-        terms::for_each(text, |term| self.place(term.hash).into_iter().for_each(&mut each));
+        terms::for_each(
+            text,
+            |name| self.openings.occur_in(name),
+            |term| self.place(term.hash).into_iter().for_each(&mut each),
+        );
     }
 
     /// How well each unit matches, by BM25 among these units.

@@ -49,9 +49,29 @@ fn humps(mut piece: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-pub(super) fn for_each(text: &[u8], mut each: impl FnMut(Term)) {
+/// The pairs of letters that some terms start with, to pass quickly over names that hold none of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Openings([u32; 32]);
+
+impl Openings {
+    pub(super) fn add(&mut self, term: &Term) {
+        let mut letters = term.text.iter().filter(|&&byte| byte != b'_').map(|byte| byte % 32);
+        if let Some(first) = letters.next() {
+            self.0[usize::from(first)] |=
+                letters.next().map_or(u32::MAX, |second| 1 << second | 1 << (b'_' % 32));
+        }
+    }
+
+    pub(super) fn occur_in(&self, name: &[u8]) -> bool {
+        name.windows(2).fold(0, |found, pair| found | self.0[usize::from(pair[0] % 32)] >> (pair[1] % 32)) & 1
+            == 1
+    }
+}
+
+/// Calls `each` with the terms of the names in `text` that are wanted.
+pub(super) fn for_each(text: &[u8], is_wanted: impl Fn(&[u8]) -> bool, mut each: impl FnMut(Term)) {
     let names = text.split(|&byte| !(byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80));
-    for name in names.filter(|name| (2..=MAX_NAME_BYTES).contains(&name.len())) {
+    for name in names.filter(|name| (2..=MAX_NAME_BYTES).contains(&name.len()) && is_wanted(name)) {
         let parts = || name.split(|&byte| byte == b'_').flat_map(humps);
         let role = if parts().nth(1).is_some() { Role::Part } else { Role::Word };
         let mut whole = 0;

@@ -9,7 +9,7 @@ use crate::engine::prefix::{Prefix, Split};
 use crate::engine::signal::Kind;
 use crate::engine::signal::census::Sighting;
 use crate::engine::signal::likeness::Likeness;
-use crate::engine::signal::words::shape_of_start;
+use crate::engine::signal::words::shapes;
 use crate::engine::terminal::{Line, Styles};
 use crate::engine::text::lines::Origin;
 
@@ -211,9 +211,7 @@ impl Pool {
     /// Gives the newest rows the kind of their shape.
     pub(super) fn count(&mut self) {
         let (rows, census) = (&mut self.rows[self.counted_rows..], &mut self.likeness.census);
-        rows.iter_mut().for_each(|row| {
-            row.seen.shape = shape_of_start(&self.text[row.body().start..], row.body().len())
-        });
+        shapes(&self.text, rows.iter_mut().map(|row| (row.body(), &mut row.seen.shape)));
         census.warm(rows.iter().map(|row| row.seen.shape));
         for row in rows {
             row.seen = census.count(&self.text[row.body()], row.seen.shape, row.copies + 1);

@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use super::MAX_BYTES;
 use crate::engine::signal::layout::{self, leading_digits};
 use crate::engine::signal::{Kind, classify, is_level};
+use crate::engine::text::lanes;
 
 const MAX_BRACKETED_BYTES: usize = 80;
 
@@ -34,12 +35,13 @@ impl<'a> Fields<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = Field<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Field<'a>> {
         let start = self.at + spaces(&self.line[self.at..]);
         let rest = &self.line[start..];
         let bracket = rest.strip_prefix(b"[").and_then(|_| rest.find_byte(b']'));
-        let length = match (bracket, memchr::memchr3(b' ', b'\t', b'|', rest)) {
+        let is_break = |lane| lanes::equal(lane, b' ') | lanes::equal(lane, b'\t') | lanes::equal(lane, b'|');
+        let length = match (bracket, lanes::find(rest, 0, is_break)) {
             (Some(end @ ..MAX_BRACKETED_BYTES), _) => {
                 end + 1 + usize::from(rest[end + 1..].starts_with(b":"))
             }

@@ -96,10 +96,16 @@ impl Field {
     #[inline]
     fn add(&mut self, number: Number) {
         self.lines = self.lines.saturating_add(1);
-        match self.usual.iter_mut().max_by_key(|(hash, count)| (*hash == number.hash, !*count)) {
-            Some((hash, count)) if *hash == number.hash => *count = count.saturating_add(1),
-            Some(rarest) => *rarest = (number.hash, 1),
-            None => {}
+        let rarest =
+            |usual: [(u32, u32); 4]| (0..usual.len()).rev().min_by_key(|&place| usual[place].1).unwrap_or(0);
+        let matches = self
+            .usual
+            .iter()
+            .rev()
+            .fold(0_u8, |matches, usual| matches << 1 | u8::from(usual.0 == number.hash));
+        match self.usual.get_mut(matches.trailing_zeros() as usize) {
+            Some((_, count)) => *count = count.saturating_add(1),
+            None => self.usual[rarest(self.usual)] = (number.hash, 1),
         }
         if let Some(size) = number.size {
             self.sizes[size] = self.sizes[size].saturating_add(1);
@@ -139,30 +145,47 @@ impl Field {
 #[inline]
 fn for_each_number(line: &[u8], mut each: impl FnMut(usize, Number)) {
     let line = &line[..line.len().min(MAX_LINE_BYTES)];
-    let (mut end, mut place) = (0, 0);
-    while let Some(start) = lanes::find(line, end, |lane| lanes::between(lane, b'0', b'9')) {
-        end = lanes::find(line, start, |lane| {
-            let signs = [b'.', 0xc2, 0xb5].map(|sign| lanes::equal(lane, sign));
-            !(lanes::between(lane, b'0', b':')
-                | lanes::between(lanes::fold_case(lane), b'a', b'z')
-                | signs[0]
-                | signs[1]
-                | signs[2])
-        })
-        .unwrap_or(line.len());
+    let mut place = 0;
+    // A word goes from its first digit to the end of its run, as the carry of a sum does.
+    let (mut carry, mut start) = (false, 0);
+    for block in (0..=line.len()).step_by(BLOCK_BYTES) {
+        let [digits, parts] = lanes::masks(line, block, |lane| {
+            let signs = lanes::equal(lane, b'.') | lanes::equal(lane, 0xc2) | lanes::equal(lane, 0xb5);
+            let letters = lanes::between(lanes::fold_case(lane), b'a', b'z');
+            [lanes::between(lane, b'0', b'9'), lanes::between(lane, b'0', b':') | letters | signs]
+        });
+        let seeds = digits | u64::from(carry) & parts;
+        let words = (parts.wrapping_add(seeds) ^ parts | seeds) & parts;
+        let before = words << 1 | u64::from(carry);
+        let mut starts = words & !before;
+        for end in lanes::positions(before & !words).map(|end| block + end) {
+            if !std::mem::take(&mut carry) {
+                (start, starts) = (block + starts.trailing_zeros() as usize, starts & (starts - 1));
+            }
+            let Some(number) = Number::at(line, start, end) else { continue };
+            each(place, number);
+            place += 1;
+            if place == MAX_FIELDS {
+                return;
+            }
+        }
+        start = if starts == 0 { start } else { block + starts.trailing_zeros() as usize };
+        carry = words >> 63 == 1;
+    }
+}
+
+impl Number {
+    #[inline(always)]
+    fn at(line: &[u8], start: usize, end: usize) -> Option<Self> {
         let word = line[start..end].strip_suffix(b":").unwrap_or(&line[start..end]);
         if word.contains(&b':') || matches!(line[..start], [.., b'a'..=b'z' | b'0'..=b'9', b':']) {
-            continue;
+            return None;
         }
         let is_name = line[..start].last().is_some_and(u8::is_ascii_alphabetic);
         let hash = mix_span(0, line, start, start + word.len()) as u32 | 1;
         let is_negative = matches!(line[..start], [b'-'] | [.., b' ' | b'=', b'-']);
-        let size = size(word).filter(|_| !is_name).map(|size| if is_negative { 0 } else { size });
-        each(place, Number { hash: hash ^ u32::from(is_negative) << 1, size });
-        place += 1;
-        if place == MAX_FIELDS {
-            return;
-        }
+        let size = if is_name { None } else { size(word).map(|size| if is_negative { 0 } else { size }) };
+        Some(Self { hash: hash ^ u32::from(is_negative) << 1, size })
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::text::blocks::Block;
 use crate::engine::text::lanes::{self, BLOCK_BYTES};
@@ -43,13 +43,15 @@ pub(crate) fn mix(hash: u64, value: u64) -> u64 {
     folded_product(hash ^ value, 0x9e37_79b9_7f4a_7c15)
 }
 
+#[inline(always)]
+fn step(hash: u64, low: u64, high: u64) -> u64 {
+    folded_product(hash ^ low ^ 0x2545_f491_4f6c_dd1d, high ^ 0x9e37_79b9_7f4a_7c15)
+}
+
 /// Folds `line[start..end]` into `hash`.
 #[inline(always)]
 pub(crate) fn mix_span(mut hash: u64, line: &[u8], mut start: usize, end: usize) -> u64 {
     // Sixteen bytes a step, so that most spans need no loop.
-    let step = |hash: u64, low: u64, high: u64| {
-        folded_product(hash ^ low ^ 0x2545_f491_4f6c_dd1d, high ^ 0x9e37_79b9_7f4a_7c15)
-    };
     while end - start > 16 {
         hash = step(hash, word_at(line, start), word_at(line, start + 8));
         start += 16;
@@ -71,19 +73,23 @@ pub(super) fn word_at(line: &[u8], start: usize) -> u64 {
 
 /// Hashes `line` without its numbers, hex ids, their units, and the padding and punctuation before them.
 pub(crate) fn shape(line: &[u8]) -> u64 {
-    shape_of_start(line, line.len())
+    let mut shape = 0;
+    shapes(line, std::iter::once((0..line.len(), &mut shape)));
+    shape
 }
 
-/// The shape of the first `length` bytes of `text`. It is quickest if a block of bytes follows them.
-#[inline]
-pub(crate) fn shape_of_start(text: &[u8], length: usize) -> u64 {
-    dispatch!(Level::new(), simd => hash_without_numbers(simd, text, length.min(SHAPE_BYTES)))
+/// Sets the shape of each of some `lines` of `text`, which is quicker than one by one.
+pub(crate) fn shapes<'a>(text: &[u8], lines: impl Iterator<Item = (Range<usize>, &'a mut u64)>) {
+    let mut bare = [0; SHAPE_BYTES + BLOCK_BYTES];
+    dispatch!(Level::new(), simd => for (line, shape) in lines {
+        *shape = hash_without_numbers(simd, &text[line.start..], line.len().min(SHAPE_BYTES), &mut bare);
+    })
 }
 
+/// Hashes the first `length` bytes of `text`, after putting them in `bare` with a zero for each number.
 #[inline(always)]
-fn hash_without_numbers<S: Simd>(simd: S, text: &[u8], length: usize) -> u64 {
-    // The line with a zero for each number.
-    let (mut bare, mut bare_bytes) = ([0; SHAPE_BYTES + BLOCK_BYTES], 0);
+fn hash_without_numbers<S: Simd>(simd: S, text: &[u8], length: usize, bare: &mut [u8]) -> u64 {
+    let mut bare_bytes = 0;
     let mut in_number = 0;
     let mut next = block_masks(simd, text, length);
     for start in (0..length).step_by(BLOCK_BYTES) {
@@ -107,7 +113,14 @@ fn hash_without_numbers<S: Simd>(simd: S, text: &[u8], length: usize) -> u64 {
         in_number = numbers >> 63;
     }
     // Whole blocks, since a branch on each line's length would rarely be predicted.
-    mix(xxh3_64(&bare[..bare_bytes.next_multiple_of(BLOCK_BYTES)]), bare_bytes as u64)
+    bare[bare_bytes..][..BLOCK_BYTES].fill(0);
+    let blocks = bare[..bare_bytes.next_multiple_of(BLOCK_BYTES)].as_chunks::<BLOCK_BYTES>().0;
+    let hash = blocks.iter().fold(0, |hash, block| {
+        (0..BLOCK_BYTES)
+            .step_by(16)
+            .fold(hash, |hash, at| step(hash, word_at(block, at), word_at(block, at + 8)))
+    });
+    mix(hash, bare_bytes as u64 + 1)
 }
 
 /// Of the first `length` bytes of `text`: digits, letters, hex letters, and what joins or pads numbers.

@@ -163,15 +163,16 @@ impl State {
         let is_evidence =
             seen.kind.is_error() && count.as_ref().is_some_and(|count| count.lines < ERRORS_PER_PERIOD);
 
-        let (indent, is_stamped) = (layout::indent(text), layout::is_stamped(text));
+        let (indent, is_stamped) = (|| layout::indent(text), || layout::is_stamped(text));
         let goes_on = |block: &Block| {
-            block.room_lines > 0 && (indent > block.indent || (block.is_stamped && !is_stamped))
+            block.room_lines > 0 && (indent() > block.indent || (block.is_stamped && !is_stamped()))
         };
         self.block =
             self.block.filter(goes_on).map(|block| Block { room_lines: block.room_lines - 1, ..block });
         let is_news = is_new || is_evidence || self.block.is_some();
         if is_news && self.block.is_none() && seen.kind.is_alarm() {
-            self.block = Some(Block { indent, is_stamped, room_lines: CONTEXT_LINES });
+            self.block =
+                Some(Block { indent: indent(), is_stamped: is_stamped(), room_lines: CONTEXT_LINES });
         }
         if let Some(count) = count {
             count.lines += 1;

@@ -54,7 +54,7 @@ impl Kind {
 
 /// `name` without the one of `words` that it ends in.
 fn strip_any<'a>(name: &'a [u8], words: &str) -> Option<&'a [u8]> {
-    words.split(' ').find_map(|word| name.strip_suffix(word.as_bytes())).map(trim)
+    words.split_ascii_whitespace().find_map(|word| name.strip_suffix(word.as_bytes())).map(trim)
 }
 
 fn trim(name: &[u8]) -> &[u8] {

@@ -42,7 +42,9 @@ pub fn password(text: &[u8], at: usize) -> Option<Span> {
     let &(option, place, _) = (words.take_while(|word| !matches!(*word, b"ssh" | b"mkdir")))
         .filter(|word| word.first().is_some_and(u8::is_ascii_alphanumeric))
         .find_map(|word| {
-            options.clone().find(|(.., programs)| programs.split(' ').any(|name| name.as_bytes() == word))
+            options
+                .clone()
+                .find(|(.., programs)| programs.split_ascii_whitespace().any(|name| name.as_bytes() == word))
         })?;
     let end = at + option.len();
     let gap = match text.get(end)? {

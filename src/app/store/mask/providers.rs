@@ -108,7 +108,9 @@ fn body_at(text: &[u8], start: usize) -> Option<Span> {
     }
     let mut forms = FORMS.iter().enumerate().filter(|(form, _)| candidates >> form & 1 == 1);
     forms.find_map(|(_, &(prefixes, body, min_bytes))| {
-        let rest = prefixes.split(' ').find_map(|prefix| text[start..].strip_prefix(prefix.as_bytes()))?;
+        let rest = prefixes
+            .split_ascii_whitespace()
+            .find_map(|prefix| text[start..].strip_prefix(prefix.as_bytes()))?;
         let start = text.len() - rest.len();
         body.length(rest, min_bytes).map(|length| start..start + length)
     })

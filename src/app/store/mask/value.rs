@@ -21,7 +21,7 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         }
         _ => {
             !value.iter().any(|&byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
-                || STAND_INS.split(' ').any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
+                || STAND_INS.split_ascii_whitespace().any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
         }
     }
 }
