@@ -9,7 +9,7 @@ use super::family::{Vocabulary, Word};
 use super::values::Values;
 use super::words::ByHash;
 
-const MAX_FAMILIES: usize = 28 * 1024;
+const MAX_FAMILIES: usize = 14 * 1024;
 /// Numbers are watched in alarms, and in families that have one in this many of all lines.
 const WATCHED_SHARE: u64 = 128;
 

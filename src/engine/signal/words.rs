@@ -80,9 +80,11 @@ pub(crate) fn shape(line: &[u8]) -> u64 {
 
 /// Sets the shape of each of some `lines` of `text`, which is quicker than one by one.
 pub(crate) fn shapes<'a>(text: &[u8], lines: impl Iterator<Item = (Range<usize>, &'a mut u64)>) {
-    let mut bare = [0; SHAPE_BYTES + BLOCK_BYTES];
+    #[repr(align(64))]
+    struct Bare([u8; SHAPE_BYTES + BLOCK_BYTES]);
+    let mut bare = Bare([0; _]);
     dispatch!(Level::new(), simd => for (line, shape) in lines {
-        *shape = hash_without_numbers(simd, &text[line.start..], line.len().min(SHAPE_BYTES), &mut bare);
+        *shape = hash_without_numbers(simd, &text[line.start..], line.len().min(SHAPE_BYTES), &mut bare.0);
     })
 }
 
@@ -113,7 +115,9 @@ fn hash_without_numbers<S: Simd>(simd: S, text: &[u8], length: usize, bare: &mut
         in_number = numbers >> 63;
     }
     // Whole blocks, since a branch on each line's length would rarely be predicted.
-    bare[bare_bytes..][..BLOCK_BYTES].fill(0);
+    if length > BLOCK_BYTES {
+        bare[bare_bytes..][..BLOCK_BYTES].fill(0);
+    }
     let blocks = bare[..bare_bytes.next_multiple_of(BLOCK_BYTES)].as_chunks::<BLOCK_BYTES>().0;
     let hash = blocks.iter().fold(0, |hash, block| {
         (0..BLOCK_BYTES)
