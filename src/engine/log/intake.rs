@@ -81,7 +81,7 @@ impl<'o> Intake<'o> {
                 pool.first_cut = pool.first_cut.or(cut);
                 pool.add(&line, cut.is_some(), options);
             }
-            if pool.is_full(options) {
+            if pool.is_full() {
                 ready(pool, witness);
                 thin::thin(pool, options);
             }

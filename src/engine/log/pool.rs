@@ -1,10 +1,9 @@
-//! The lines of a log that may still be printed: at most `MAX_ROWS`, in at most `MAX_TEXT_BYTES`.
+//! The lines of a log that may still be printed: at most `MAX_ROWS`, in about `MAX_TEXT_BYTES`.
 
 use std::ops::Range;
 
 use crate::engine::Options;
 use crate::engine::page::Omission;
-use crate::engine::page::overlong::MAX_LINE_BYTES;
 use crate::engine::prefix::{Prefix, Split};
 use crate::engine::signal::Kind;
 use crate::engine::signal::census::Sighting;
@@ -14,8 +13,7 @@ use crate::engine::terminal::{Line, Styles};
 use crate::engine::text::lines::Origin;
 
 const MAX_ROWS: usize = 12 * 1024;
-/// Only the rows that `--keep` matches need more than half of this.
-const MAX_TEXT_BYTES: usize = 2 * 1024 * 1024;
+const MAX_TEXT_BYTES: usize = 1024 * 1024;
 /// Past this, rows lose their colours.
 const MAX_STYLE_BYTES: usize = 1024 * 1024;
 const BATCH_ROWS: usize = 32;
@@ -127,6 +125,8 @@ impl Hole {
 pub(super) struct Pool {
     pub rows: Vec<Row>,
     pub text: Vec<u8>,
+    /// It rises only where `--keep` has thinning leave much.
+    pub max_text_bytes: usize,
     pub styles: Styles,
     /// What was thinned out before each of the first rows.
     pub holes: Vec<Hole>,
@@ -149,7 +149,8 @@ impl Pool {
     pub(super) fn new(input_bytes: usize, prefix: Prefix, printed_lines: u64) -> Self {
         Self {
             rows: Vec::with_capacity((input_bytes / 32).min(MAX_ROWS)),
-            text: Vec::with_capacity(input_bytes.min(MAX_TEXT_BYTES + MAX_LINE_BYTES)),
+            text: Vec::with_capacity(input_bytes.min(2 * MAX_TEXT_BYTES)),
+            max_text_bytes: MAX_TEXT_BYTES,
             styles: Styles::default(),
             holes: Vec::new(),
             likeness: Likeness::for_input(input_bytes),
@@ -238,8 +239,8 @@ impl Pool {
     }
 
     #[inline(always)]
-    pub(super) fn is_full(&self, options: &Options) -> bool {
-        self.rows.len() >= MAX_ROWS || self.text.len() >= MAX_TEXT_BYTES >> u8::from(options.keep.is_empty())
+    pub(super) fn is_full(&self) -> bool {
+        self.rows.len() >= MAX_ROWS || self.text.len() >= self.max_text_bytes
     }
 
     #[inline(always)]

@@ -47,8 +47,8 @@ fn tail(rows: &[Row]) -> usize {
 pub(super) fn thin(pool: &mut Pool, options: &Options) {
     let may_be_wished = if options.keep.is_empty() { &[] } else { &pool.rows[..] };
     let wished: usize = may_be_wished.iter().filter(|row| row.wish == Wish::Keep).map(weight).sum();
-    let room = ROOM + if pool.is_full(options) { wished.min(WISHED_ROOM) } else { wished };
-    if pool.rows.len() <= room && pool.rows.iter().map(weight).sum::<usize>() <= room {
+    let room = ROOM + if pool.is_full() { wished.min(WISHED_ROOM) } else { wished };
+    if !pool.is_full() && pool.rows.iter().map(weight).sum::<usize>() <= room {
         return;
     }
     // The last tail was judged without what followed it.
@@ -154,5 +154,6 @@ fn remove_weakest(pool: &mut Pool, mut room: usize) {
     }
     pool.rows.truncate(pool.holes.len());
     pool.text.truncate(text_bytes);
+    pool.max_text_bytes = pool.max_text_bytes.max(text_bytes + text_bytes / 4);
     (pool.counted_rows, pool.ready_rows, pool.styles) = (pool.rows.len(), pool.rows.len(), styles);
 }

@@ -35,6 +35,7 @@ pub(crate) struct Sighting {
     pub kind: Kind,
 }
 
+#[derive(Clone)]
 pub(crate) struct Census {
     buckets: Vec<Bucket>,
 }

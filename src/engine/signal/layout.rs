@@ -120,8 +120,10 @@ pub(crate) fn location(line: &[u8]) -> Option<Location> {
 /// Whether `text`, which is trimmed, is a frame of a stack trace.
 pub(super) fn is_frame(text: &[u8], is_indented: bool) -> bool {
     let fits = |(start, parts): &(&str, &[&str])| {
-        (is_indented || !start.starts_with(' '))
-            && text.starts_with(start.trim_ascii_start().as_bytes())
+        let opening = start.trim_ascii_start().as_bytes();
+        text.first() == opening.first()
+            && (is_indented || !start.starts_with(' '))
+            && text.starts_with(opening)
             && parts.iter().any(|part| text.contains_str(part))
     };
     match text {

@@ -13,6 +13,8 @@ use super::escape::{self, Token};
 use super::pen::Pen;
 use super::row::{MAX_COLUMN, Row, characters, column_of, left_of, place_of};
 use super::styles::Styles;
+use crate::engine::signal::census::Census;
+use crate::engine::signal::words::shape;
 use crate::engine::signal::{Kind, classify};
 use crate::engine::text::lines::{Origin, PIECE_BYTES, Piece};
 
@@ -46,6 +48,8 @@ pub(super) struct Terminal {
     /// The start of the cursor's row is given out already.
     continues: bool,
     recently_rescued: VecDeque<u64>,
+    /// The kinds of the rows that were drawn over, since the frames of a bar have few shapes.
+    overdrawn: Option<Census>,
     last_line: u64,
 }
 
@@ -262,14 +266,15 @@ impl Terminal {
             return false;
         }
         row.unjudged_bytes = 0;
-        let kind = classify(&row.text).kind;
+        let text = row.text.trim_ascii_end();
+        let kind =
+            self.overdrawn.get_or_insert_with(|| Census::for_input(0)).count(text, shape(text), 1).kind;
         if kind == Kind::Progress && row.text.ends_with(b"  ") {
             self.width = Some(characters(&row.text)).filter(|width| (MIN_WIDTH..MAX_COLUMN).contains(width));
         }
         if !kind.is_error() && kind != Kind::Warning {
             return kind.is_routine();
         }
-        let text = row.text.trim_ascii_end();
         if !self.recently_rescued.contains(&xxh3_64(text)) {
             self.recently_rescued.truncate(MAX_RESCUED - 1);
             self.recently_rescued.push_front(xxh3_64(text));

@@ -1,8 +1,7 @@
 //! Evaluates boosted trees on many rows at once, in whole numbers, so that every platform agrees.
 
-use std::hint::select_unpredictable;
-
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i8x64};
 
 const LANES: usize = 64;
 /// How many splits lead to a leaf.
@@ -64,7 +63,7 @@ impl Features {
         for tree in trees.as_chunks::<TREE_BYTES>().0 {
             let columns = std::array::from_fn(|split| self.blocks(tree[split].into()));
             let nodes = std::array::from_fn(|node| tree[SPLITS + node] as i8);
-            dispatch!(Level::new(), _ => add_leaves(&columns, nodes, &mut sums));
+            dispatch!(Level::new(), simd => add_leaves(simd, &columns, nodes, &mut sums));
         }
         let mut scores = sums.into_flattened();
         scores.truncate(self.rows);
@@ -72,17 +71,25 @@ impl Features {
     }
 }
 
-/// `nodes` are the thresholds, then the leaves. Every split is tried, so that the lanes become vectors.
+/// `nodes` are the thresholds, then the leaves. Every split is tried, so that no row takes a path of its own.
 #[inline(always)]
-fn add_leaves(columns: &[&[[i8; LANES]]; SPLITS], nodes: [i8; 2 * SPLITS + 1], sums: &mut [[i16; LANES]]) {
+fn add_leaves<S: Simd>(
+    simd: S,
+    columns: &[&[[i8; LANES]]; SPLITS],
+    nodes: [i8; 2 * SPLITS + 1],
+    sums: &mut [[i16; LANES]],
+) {
+    let mut values = [i8x64::splat(simd, 0); 2 * SPLITS + 1];
+    for (value, node) in values.iter_mut().zip(nodes) {
+        *value = i8x64::splat(simd, node);
+    }
     for (block, sums) in sums.iter_mut().enumerate() {
-        for (lane, sum) in sums.iter_mut().enumerate() {
-            let mut values = nodes;
-            for split in (0..SPLITS).rev() {
-                let goes_left = columns[split][block][lane] < nodes[split];
-                values[split] = select_unpredictable(goes_left, values[2 * split + 1], values[2 * split + 2]);
-            }
-            *sum = sum.saturating_add(values[0].into());
+        for split in (0..SPLITS).rev() {
+            let goes_left = i8x64::load_array_ref(simd, &columns[split][block]).simd_lt(nodes[split]);
+            values[split] = goes_left.select(values[2 * split + 1], values[2 * split + 2]);
+        }
+        for (sum, &leaf) in sums.iter_mut().zip(values[0].as_slice()) {
+            *sum = sum.saturating_add(leaf.into());
         }
     }
 }
