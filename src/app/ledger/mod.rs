@@ -1,7 +1,7 @@
 //! The counts behind `headroom stats`: an owner-only file of JSON Lines, one appending write a run.
 //!
-//! Writers share a lock. The one that takes the file past [`MAX_BYTES`] locks it alone, sums older
-//! records and renames the result into place, so a crash at any point counts nothing twice.
+//! Writers share a lock. The one that takes the file past [`MAX_BYTES`] sums older records, locks
+//! it alone and renames the result into place, so a crash at any point counts nothing twice.
 
 mod record;
 mod rollup;
@@ -12,7 +12,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use memchr::memmem;
+use memchr::{memmem, memrchr};
 
 pub use self::record::{Interface, Record};
 pub use self::rollup::Calendar;
@@ -86,16 +86,23 @@ impl Ledger {
         }
     }
 
+    /// Sums before it locks, since a writer that waits too long for the lock drops its record.
     fn roll_up(&self) -> io::Result<()> {
-        let (mut file, length_bytes) = self.open_locked(Lock::Exclusive)?;
-        if length_bytes <= MAX_BYTES {
+        let mut earlier = fs::read(self.path())?;
+        if earlier.len() as u64 <= MAX_BYTES {
             return Ok(());
         }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
+        // The last record may be only half written yet.
+        earlier.truncate(memrchr(b'\n', &earlier).map_or(0, |end| end + 1));
+        let mut lines = to_lines(&rollup::roll_up(records(&earlier).collect()))?;
+        let (mut file, _) = self.open_locked(Lock::Exclusive)?;
+        let mut current = Vec::new();
+        file.read_to_end(&mut current)?;
+        // Another roll-up, or a reset, may have come first.
+        let Some(added) = current.strip_prefix(&earlier[..]) else { return Ok(()) };
+        lines.extend(added);
         // The lock makes one fixed name enough, so killed runs cannot pile up leftovers.
         let next = self.folder.join("ledger-v1.next");
-        let lines = to_lines(&rollup::roll_up(records(&bytes).collect()))?;
         unix::private_file().write(true).truncate(true).open(&next)?.write_all(&lines)?;
         fs::rename(next, self.path())
     }
