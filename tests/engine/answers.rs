@@ -54,17 +54,18 @@ fn a_few_values_are_listed_and_counts_are_true() {
 
 #[test]
 fn a_rare_value_and_a_far_number_get_their_own_line_however_long_the_flood() {
-    let floods: [(&dyn Fn(usize, bool) -> String, &str); 3] = [
+    type Line = fn(usize, bool) -> String;
+    let floods: [(Line, &str); 3] = [
         (
-            &|n, odd| format!("ERROR query {} failed with code {}", n * 7_919, if odd { 1045 } else { 1213 }),
+            |n, odd| format!("ERROR query {} failed with code {}", n * 7_919, if odd { 1045 } else { 1213 }),
             "code 1045",
         ),
         (
-            &|n, odd| format!("{} : ok=4 changed={} unreachable={}", word(n), n % 3, u8::from(odd)),
+            |n, odd| format!("{} : ok=4 changed={} unreachable={}", word(n), n % 3, u8::from(odd)),
             "unreachable=1",
         ),
         (
-            &|n, odd| format!("LOG duration: {}.{} ms", if odd { 153 } else { 0 }, 100 + n % 700),
+            |n, odd| format!("LOG duration: {}.{} ms", if odd { 153 } else { 0 }, 100 + n % 700),
             "duration: 153.",
         ),
     ];
@@ -201,4 +202,42 @@ fn a_trace_whose_frames_start_with_their_path_is_no_search() {
         &summary("undefined method `value' for nil\n".to_owned() + &frames),
         &["/app/lib/q.rb:0:in `run'"],
     );
+}
+
+#[test]
+fn a_repeated_error_takes_its_snippet_and_its_trace_with_it() {
+    let underlined = |number| {
+        format!(
+            "a.ts:{number}:5 - error TS2304: Cannot find name 'util'.\n\n{number}   {}(util);\n        ~~~~\n",
+            word(number)
+        )
+    };
+    let traced = |number| {
+        format!(
+            "ERROR: test_{0} (a.T.test_{0})\n--------\nTraceback (most recent call last):\n  File \"a.py\", line 9, in run\nValueError: too large\n",
+            word(number)
+        )
+    };
+    assert!(summary(lines(90, underlined)).matches("(util)").count() <= 2);
+    let output = summary(lines(30, traced) + "FAILED (errors=30)\n");
+    assert!(
+        output.matches("too large").count() == 1 && output.contains(&format!("test_{}", word(29))),
+        "{output}"
+    );
+}
+
+#[test]
+fn a_trace_of_library_frames_keeps_where_it_was_thrown() {
+    let frames = lines(60, |number| {
+        format!("  File \"/v/site-packages/{0}.py\", line 9, in run\n    {0}()", word(number))
+    });
+    let output = summary(
+        "Traceback (most recent call last):\n".to_owned() + &frames + "pack.InvalidSpecifier: '=>3'\n",
+    );
+    assert_has(
+        &output,
+        &[&format!("{0}.py\", line 9, in run\n    {0}()\npack.Invalid", word(59)), "library frames]"],
+    );
+    let frames = lines(60, |number| format!("/opt/gems/lint/{}.rb:{number}:in `run'", word(number)));
+    assert_has(&summary("no such method\n".to_owned() + &frames), &["q.rb:0:in", "library frames]"]);
 }

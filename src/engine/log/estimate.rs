@@ -7,8 +7,9 @@ use crate::engine::Options;
 use crate::engine::signal::Kind;
 
 /// All the evidence of a CI job is worth this many tokens. Elsewhere rules find most of it.
-const JOB_TOKENS: f32 = 45_000.0;
+const JOB_TOKENS: f32 = 55_000.0;
 const FAILURE_TOKENS: f32 = 12_000.0;
+const LONG_LINES: f32 = 500.0;
 const OTHER_TOKENS: f32 = 2_000.0;
 const OTHER_STEPS_TOKENS: f32 = 60.0;
 /// The same for all that matches the focus, and the most for one row, which never outbids an error.
@@ -20,7 +21,10 @@ pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f3
     let is_job = log.outcome == Outcome::FailedJob;
     let tokens = match log.outcome {
         Outcome::FailedJob => JOB_TOKENS,
-        Outcome::Failed | Outcome::Troubled => FAILURE_TOKENS,
+        Outcome::Failed | Outcome::Troubled => {
+            // A long log is likely a job whose runner we do not know.
+            (FAILURE_TOKENS * log.pool.last_line as f32 / LONG_LINES).clamp(FAILURE_TOKENS, JOB_TOKENS)
+        }
         _ => OTHER_TOKENS,
     };
     // An earlier run rules out so much that less need be spent on doubt.
@@ -28,7 +32,10 @@ pub(super) fn of(log: &Log, folds: &[Option<Fold>], options: &Options) -> Vec<f3
     let mut repeats = Vec::new();
     for (index, worth) in worths.iter_mut().enumerate() {
         *worth *= scale * folds[index].map_or(1.0, |fold| share_left(fold, log.outcome));
-        repeats.extend((*worth > 1.0 && folds[index] >= Some(Fold::Repeat)).then_some(index));
+        repeats.extend(
+            (*worth > 1.0 && matches!(folds[index], Some(Fold::Same | Fold::Repeat | Fold::Flood)))
+                .then_some(index),
+        );
     }
     // Of many like rows, each further one is worth less.
     repeats.sort_by_key(|&index| std::cmp::Reverse(worths[index].to_bits()));
@@ -63,6 +70,7 @@ fn share_left(fold: Fold, outcome: Outcome) -> f32 {
         Fold::Flood if outcome.is_failure() => 1.0,
         _ if outcome == Outcome::FailedJob => 1.0,
         Fold::Heading | Fold::Repeat | Fold::Flood => 0.2,
+        Fold::Same => 0.0,
         Fold::LibraryFrame | Fold::Aside => 0.1,
     }
 }

@@ -1,7 +1,7 @@
 //! Takes a log from bytes to the rows of a pool.
 
 use super::pool::{Pool, Row};
-use super::record::settle::settle;
+use super::settle::settle;
 use super::thin;
 use crate::engine::Options;
 use crate::engine::page::Page;

@@ -13,6 +13,7 @@ mod pool;
 pub(crate) mod rank;
 mod record;
 mod select;
+mod settle;
 mod since;
 mod thin;
 #[cfg(feature = "train")]

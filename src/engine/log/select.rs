@@ -78,7 +78,7 @@ impl Selection<'_> {
         let modest = self.options.log_tokens / 8 * 5;
         let has_repeats = self.folds.contains(&Some(Fold::Repeat));
         let tries = [
-            (Fold::Aside, if has_repeats { modest } else { allowance }),
+            (Fold::Same, if has_repeats { modest } else { allowance }),
             (Fold::Presumed, modest),
             (Fold::Repeat, allowance),
         ];

@@ -165,6 +165,15 @@ pub(crate) fn names_function(line: &[u8]) -> bool {
         || (text.ends_with(b")") && !text.starts_with(b"at ") && !contains(text, ": "))
 }
 
+/// Whether `line` is the qualified name of a type and a message: `shop.errors.OutOfStock: none left`.
+pub(crate) fn names_type(line: &[u8]) -> bool {
+    let name = line.split_once_str(": ").map_or(line, |(name, _)| name);
+    let last = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
+    name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte))
+        && last.iter().filter(|byte| byte.is_ascii_uppercase()).count() >= 2
+        && last.iter().any(u8::is_ascii_lowercase)
+}
+
 /// Whether `line` opens a CI runner's group of lines.
 pub(crate) fn opens_group(line: &[u8]) -> bool {
     line.starts_with(GROUP.as_bytes())

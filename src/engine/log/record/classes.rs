@@ -52,8 +52,10 @@ pub(super) fn of(lines: &Lines, groups: &[Group], records: &mut [Record]) -> Vec
         let class = &mut classes[number];
         (record.class, record.earlier) = (number, class.members.len() as u32);
         record.is_distinct = is_new;
-        if record.severity == Severity::Error && variants.number(mix(number as u64 + 1, gist.exact)).1 {
-            (record.is_distinct, class.variants) = (true, class.variants + 1);
+        if record.severity == Severity::Error {
+            record.is_same = !variants.number(mix(number as u64 + 1, gist.exact)).1;
+            record.is_distinct = !record.is_same;
+            class.variants += u32::from(!record.is_same);
         }
         class.members.push(index);
         class.size += lines.rows[record.head()].lines();

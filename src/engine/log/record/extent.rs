@@ -38,6 +38,8 @@ pub(in crate::engine::log) struct Record {
     pub earlier: u32,
     /// It says something that no earlier record of its class has said.
     pub is_distinct: bool,
+    /// An earlier error of its class has its very message.
+    pub is_same: bool,
 }
 
 impl Record {
@@ -121,6 +123,12 @@ impl Lines<'_> {
 
     fn is_frame(&self, index: usize) -> bool {
         matches!(self.kind(index), Kind::Frame | Kind::LibraryFrame)
+    }
+
+    fn is_underlined(&self, index: usize) -> bool {
+        !self.kind(index).is_error()
+            && self.rows.get(index + 1).is_some_and(|next| layout::is_underline(self.pool.body(next)))
+            && layout::location(self.body(index)).is_none()
     }
 
     fn starts_report(&self, index: usize) -> bool {
@@ -217,7 +225,7 @@ impl Lines<'_> {
             _ if self.kind(head + 1) == Kind::Error && self.names_test(head) => !self.names_test(index),
             _ if first.kind() == Kind::Heading => row.indent >= first.indent || !row.follows_blank,
             _ if self.is_entry(index) && (self.is_entry(head) || !is_under) => false,
-            _ if is_under => true,
+            _ if is_under || self.is_underlined(index) => true,
             _ if row.follows_blank || row.indent < first.indent => false,
             _ if layout::is_snippet(self.body(index).trim_ascii_start()) || self.is_frame(index) => true,
             Kind::Error | Kind::Warning => !self.is_sibling(head, index) && self.completes(head, index),
@@ -233,6 +241,7 @@ impl Lines<'_> {
             }
             // A line that comes far more often than the alarm has nothing to do with it.
             _ if self.alike[index].earlier > self.alike[head].earlier + 2
+                && self.body(index).iter().any(u8::is_ascii_alphanumeric)
                 && self.rows.get(index + 1).is_none_or(|next| next.indent <= row.indent) =>
             {
                 false

@@ -7,7 +7,6 @@ mod extent;
 mod name;
 mod outcome;
 mod outline;
-pub(super) mod settle;
 
 use std::borrow::Cow;
 

@@ -4,9 +4,9 @@ use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::extent::{Lines, Record, Severity};
-use crate::engine::signal::classify;
 use crate::engine::signal::layout::leading_digits;
 use crate::engine::signal::words::ByHash;
+use crate::engine::signal::{Kind, classify};
 
 /// Shorter names may be alike by chance.
 const COMPARED_BYTES: usize = 6;
@@ -36,21 +36,23 @@ pub(in crate::engine::log) fn test_name(line: &[u8]) -> &[u8] {
 /// Links each brief mention of a failure to the record that tells it in full.
 pub(super) fn link_mentions(lines: &Lines, records: &mut [Record]) {
     let ending = |name: &[u8]| name.last_chunk::<COMPARED_BYTES>().map(|ending| xxh3_64(ending));
+    let is_brief = |record: &&mut Record| {
+        (record.severity == Severity::Error || lines.rows[record.head()].kind() == Kind::Heading)
+            && record.rows.len() <= BRIEF_ROWS
+    };
     let mut full = ByHash::<Vec<(&[u8], usize)>>::default();
     for (index, record) in
         records.iter().enumerate().filter(|(_, record)| record.is_named() && record.rows.len() > BRIEF_ROWS)
     {
-        let name = test_name(lines.body(record.head()));
+        let name = test_name(lines.body(record.name.end - 1));
+        let name = name.strip_suffix(b":").unwrap_or(name);
         let alike = ending(name).map(|ending| full.entry(ending).or_default());
         alike
             .filter(|alike| alike.len() < MAX_CANDIDATES)
             .into_iter()
             .for_each(|alike| alike.push((name, index)));
     }
-    for record in records
-        .iter_mut()
-        .filter(|record| record.severity == Severity::Error && record.rows.len() <= BRIEF_ROWS)
-    {
+    for record in records.iter_mut().filter(is_brief) {
         let name = test_name(lines.body(record.head()));
         // A suite or a file may stand before either, and a reason after the mention.
         let is_end = |long: &[u8], short: &[u8]| {

@@ -155,12 +155,14 @@ fn measure(log: &Log, choice: &Choice) -> (Vec<usize>, Vec<(usize, Gap)>) {
         // Rows may share a line: an overdrawn error and the frame over it.
         (gap.first, gap.last) = (gap.first.min(row.line), row.last_line());
         match choice.folds[index] {
-            Some(Fold::Repeat | Fold::Flood) if is_class_shown[log.record(index).class] => {
+            Some(Fold::Same | Fold::Repeat | Fold::Flood) if is_class_shown[log.record(index).class] => {
                 gap.folds |= bit(Fold::Repeat)
             }
-            Some(Fold::Repeat) if log.record(index).told_in.is_some() => gap.folds |= bit(Fold::Repeat),
+            Some(Fold::Same | Fold::Repeat) if log.record(index).told_in.is_some() => {
+                gap.folds |= bit(Fold::Repeat)
+            }
             Some(Fold::Heading) => gap.folds |= bit(Fold::Repeat),
-            Some(fold) if fold < Fold::Presumed => gap.folds |= bit(fold),
+            Some(fold) if fold < Fold::Same => gap.folds |= bit(fold),
             _ if is_text_shown[log.alike[index].text as usize] => gap.folds |= bit(Fold::Repeat),
             _ => gap.add(&Hole::of(row)),
         }

@@ -1,6 +1,6 @@
 //! Measures the indent of the newest rows, and corrects the kinds that only neighbours can settle.
 
-use crate::engine::log::pool::{Pool, Row};
+use super::pool::{Pool, Row};
 use crate::engine::signal::{Kind, classify, layout};
 
 /// A CI runner echoes a step's script and environment in at most this many lines.
@@ -15,11 +15,13 @@ struct Above {
     folded: Option<(u8, Kind)>,
     /// The step whose script is being echoed.
     echoing: Option<usize>,
+    /// All since the last frame has been indented.
+    is_in_trace: bool,
     /// The runner's latest note of an error in this step.
     noted: Option<usize>,
 }
 
-pub(in crate::engine::log) fn settle(pool: &mut Pool) {
+pub(super) fn settle(pool: &mut Pool) {
     let (rows, text) = (&mut pool.rows, &pool.text);
     let mut sources = [Above { row: pool.ready_rows.checked_sub(1), ..Above::default() }; SOURCES];
     for index in pool.ready_rows..rows.len() {
@@ -29,6 +31,15 @@ pub(in crate::engine::log) fn settle(pool: &mut Pool) {
         let source = &mut sources[usize::from(rows[index].split.source) % SOURCES];
         let above = source.row.replace(index).filter(|_| !rows[index].follows_blank);
         match (kind, above) {
+            // A trace that is printed innermost last ends in its error, whatever that is called.
+            (Kind::Plain | Kind::Doubt, Some(above))
+                if indent == 0
+                    && rows[above].indent > 0
+                    && source.is_in_trace
+                    && layout::names_type(body) =>
+            {
+                rows[index].seen.kind = Kind::Error;
+            }
             (Kind::Plain | Kind::Doubt, Some(_)) => {
                 if let Some((_, kind)) = source.folded.filter(|(outer, _)| indent > *outer) {
                     rows[index].seen.kind = kind;
@@ -61,6 +72,8 @@ pub(in crate::engine::log) fn settle(pool: &mut Pool) {
             }
             _ => {}
         }
+        source.is_in_trace =
+            matches!(kind, Kind::Frame | Kind::LibraryFrame) || (source.is_in_trace && indent > 0);
         source.folded = matches!(kind, Kind::LibraryFrame | Kind::Aside).then_some((indent, kind));
     }
 }
