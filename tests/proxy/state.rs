@@ -91,10 +91,10 @@ fn a_range_that_is_read_back_passes_even_without_its_call() {
         mock.next().json()["input"][0]["output"].as_str().unwrap().to_owned()
     };
     let log = build_log(1);
-    let range = format!("status 0\n{}", &log[1000..8000]);
+    let range = format!("status 0\n{}", &log[1000..]);
     assert!(forwarded(&log).len() < 1000);
     assert_eq!(forwarded(&range), range);
-    assert!(forwarded(&build_log(2)[1000..8000]).len() < 1000);
+    assert!(forwarded(&build_log(2)[1000..]).len() < 1000);
 }
 
 #[test]
