@@ -241,7 +241,7 @@ pub(super) fn is_numbered(text: &[u8]) -> bool {
 /// Whether `text` is a command line with many options, as build tools echo them.
 pub(super) fn is_echoed_command(text: &[u8]) -> bool {
     const MIN_OPTIONS: usize = 6;
-    text.len() > 100
+    text.len() > 60
         && memchr::memchr_iter(b'-', text).filter(|&at| at > 0 && text[at - 1] == b' ').count() >= MIN_OPTIONS
 }
 

@@ -14,6 +14,7 @@ use crate::engine::signal::words::ByHash;
 const MAX_ERROR_VALUES: usize = 60;
 const MAX_VALUES: usize = 8;
 const SAMPLE_VALUES: usize = 3;
+const MAX_PLACES: usize = 200;
 const POINTER_ROWS: usize = 5;
 const MAX_WORDS: usize = 4;
 const MAX_ITEM_BYTES: usize = 160;
@@ -53,13 +54,15 @@ pub(super) fn others(log: &Log, shown: &Record, choice: &Choice) -> Option<Marke
         _ => (MAX_VALUES, choice.list_bytes / 32),
     };
     let (mut items, mut bytes, mut seen) = (Vec::new(), 0, ByHash::default());
+    let folder = shared_folder(members().take(MAX_PLACES).filter_map(|record| Some(place(log, record)?.0)));
     let mut unseen = members().filter(|record| !is_seen(record));
     let mut is_complete = members().map(|record| log.rows[record.head()].lines()).sum::<u64>() == class.size;
     while bytes < max_bytes
         && items.len() <= max_values
         && let Some(record) = unseen.next()
     {
-        let item = item(log, record, shown);
+        let mut item = item(log, record, shown);
+        item.path = item.path.strip_prefix(folder).unwrap_or(item.path);
         let key = xxh3_64(&[item.path, &item.text].concat());
         if !item.text.is_empty() && seen.insert(key, ()).is_none() {
             bytes += item.text.len()
@@ -72,6 +75,14 @@ pub(super) fn others(log: &Log, shown: &Record, choice: &Choice) -> Option<Marke
         items.truncate(if shown.severity == Severity::None { 0 } else { SAMPLE_VALUES });
     }
     Some(if items.is_empty() { marker } else { marker.quoting(&list(&items, is_complete)) })
+}
+
+/// What the line above says of all `paths` already: their shared folder, but for its last name.
+fn shared_folder<'a>(paths: impl Iterator<Item = &'a [u8]>) -> &'a [u8] {
+    let shared =
+        paths.reduce(|shared, path| &shared[..shared.iter().zip(path).take_while(|(a, b)| a == b).count()]);
+    let shared = shared.unwrap_or_default();
+    &shared[..memchr::memrchr2_iter(b'/', b'\\', shared).nth(1).map_or(0, |slash| slash + 1)]
 }
 
 /// `a.js:3, 7; b.js:2`, or `first, second`.
