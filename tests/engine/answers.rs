@@ -241,3 +241,31 @@ fn a_trace_of_library_frames_keeps_where_it_was_thrown() {
     let frames = lines(60, |number| format!("/opt/gems/lint/{}.rb:{number}:in `run'", word(number)));
     assert_has(&summary("no such method\n".to_owned() + &frames), &["q.rb:0:in", "library frames]"]);
 }
+
+#[test]
+fn a_servers_log_shows_each_of_its_routes() {
+    let request =
+        |number: usize| format!("10:00:00 GET /{}/{number} 200 {} ms", word(number % 24), number % 9);
+    let output = summary(lines(2_400, request));
+    (0..24).for_each(|route| assert_has(&output, &[&format!("GET /{}/", word(route))]));
+    assert!(output.lines().count() < 32, "{output}");
+}
+
+#[test]
+fn traces_that_start_alike_are_told_apart_by_their_errors() {
+    let entry = |number: usize| {
+        let error = if number == 150 {
+            "OperationalError: no such table".into()
+        } else {
+            format!("KeyError: {number}")
+        };
+        format!(
+            "10:00:00 ERROR request failed\nTraceback (most recent call last):\n  File \"app.py\", line 7, in view\n{error}"
+        )
+    };
+    let output = summary(lines(300, entry));
+    assert!(
+        output.contains("in view\nOperationalError: no such table") && output.lines().count() < 40,
+        "{output}"
+    );
+}

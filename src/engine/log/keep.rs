@@ -2,10 +2,13 @@
 //!
 //! A rule grants a row its `Claim`: the highest price for a token at which it still stays.
 
+use bstr::ByteSlice;
+
 use super::fold::Fold;
 use super::pool::Wish;
 use super::record::{Log, Moment, Outcome, Record, Severity};
 use crate::engine::signal::Kind;
+use crate::engine::signal::words::{ByHash, shape};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Claim {
@@ -82,7 +85,11 @@ impl Claims {
     pub(super) fn all(log: &Log, folds: &[Option<Fold>], estimates: &[f32]) -> Self {
         let mut claims = Self::least(log);
         let trust = if log.outcome == Outcome::FailedJob { TRUST_IN_JOB } else { 1.0 };
-        let is_open = |record: &&Record| folds[record.head()].is_none();
+        // A server's error that comes again with other numbers is a second helping, unless one is odd.
+        let is_again = |record: &Record| {
+            log.outcome == Outcome::Service && record.earlier > 0 && !log.alike[record.head()].is_odd
+        };
+        let is_open = |record: &&Record| folds[record.head()].is_none() && !is_again(record);
         let mut alarms: Vec<&Record> =
             log.records.iter().filter(|record| record.severity != Severity::None).filter(is_open).collect();
         let weight =
@@ -125,6 +132,9 @@ impl Claims {
         claims.grant_test_output(log, folds, trust);
         if !log.outcome.is_failure() {
             claims.grant_kinds(log, folds);
+        }
+        if log.outcome == Outcome::Service {
+            claims.grant_new_words(log, folds);
         }
         claims
     }
@@ -178,6 +188,23 @@ impl Claims {
         }
     }
 
+    /// A name that recurs in a server's flood, such as a route, makes a kind of its own where there is room.
+    fn grant_new_words(&mut self, log: &Log, folds: &[Option<Fold>]) {
+        const MIN_LINES: u32 = 3;
+        let mut words = ByHash::default();
+        let mut has_new_word = |index: usize| {
+            let new = log.body(index).fields().filter(|word| words.insert(shape(word), ()).is_none());
+            new.count() > 0
+        };
+        (0..folds.len()).filter(|&index| folds[index].is_none()).for_each(|index| _ = has_new_word(index));
+        for (index, row) in log.rows.iter().enumerate().filter(|(_, row)| row.seen.earlier == 0) {
+            let lines = log.pool.likeness.census.total(row.seen.shape);
+            if folds[index] >= Some(Fold::Repeat) && lines >= MIN_LINES && has_new_word(index) {
+                self.grant(index, KIND / (2.0 + 30.0 / lines as f32), "a new name");
+            }
+        }
+    }
+
     /// Where nothing failed, any line may be the answer: one of each kind comes first, the rarer the sooner.
     fn grant_kinds(&mut self, log: &Log, folds: &[Option<Fold>]) {
         let (rows, mut odd_rows) = (folds.len() as f32, vec![0.0; log.groups.len()]);
@@ -208,6 +235,7 @@ impl Claims {
                         / scale
                         / odd_rows[alike.group as usize]
                 }
+                None if log.record(index).earlier > 0 && log.outcome == Outcome::Service => KIND / 6.0,
                 // A server explains an error in the next few entries.
                 None if (index.saturating_sub(ROWS_AFTER / 2)..index)
                     .any(|above| self.0[above].price > EVIDENCE) =>

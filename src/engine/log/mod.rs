@@ -10,7 +10,7 @@ mod intake;
 mod keep;
 mod offer;
 mod pool;
-pub(crate) mod rank;
+mod rank;
 mod record;
 mod select;
 mod settle;

@@ -166,7 +166,10 @@ impl Selection<'_> {
     }
 
     fn write(&self, offer: &Offer, price: f32) -> Page {
-        let list_bytes = if self.log.outcome == Outcome::FailedJob { LIST_BYTES / 8.0 } else { LIST_BYTES };
+        let list_bytes = match self.log.outcome {
+            Outcome::FailedJob | Outcome::Service => LIST_BYTES / 8.0,
+            _ => LIST_BYTES,
+        };
         let choice = Choice {
             is_shown: offer.choose(self.log, price),
             folds: &self.folds,

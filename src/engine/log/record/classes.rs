@@ -131,6 +131,7 @@ fn origin(lines: &Lines, record: &Record) -> Option<u64> {
         (record.message..record.rows.end).filter_map(|index| Some((record.message, place(index)?)));
     let mut earlier = (record.head() + 1..record.message).filter_map(|index| Some((index, place(index)?)));
     let (message, place) = later.next().or_else(|| earlier.next_back())?;
+    let message = if lines.rows[message].kind() == Kind::Frame { record.message } else { message };
     Some(mix(unquoted(lines.body(message)), xxh3_64(place)))
 }
 

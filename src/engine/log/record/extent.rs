@@ -85,7 +85,12 @@ impl Lines<'_> {
         let limit = later.end;
         let end =
             later.find(|&index| !self.goes_on(head, is_report, index, &mut level_rows)).unwrap_or(limit);
-        let first = |kind: Kind| (head + 1..end).find(|&index| self.kind(index) == kind);
+        // The first line of a trace is the same for any error, and the last one tells which.
+        let opens_trace = |index: usize| self.body(index).ends_with(b"):") && self.is_frame(index + 1);
+        let first = |kind: Kind| {
+            let mut rows = (head + 1..end).filter(move |&index| self.kind(index) == kind);
+            rows.clone().find(|&index| !opens_trace(index)).or_else(|| rows.next())
+        };
         let message = match self.kind(head) {
             _ if !is_report || self.is_diagnostic(head) => None,
             Kind::Heading => {

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Choice;
+use super::choice::Choice;
 use crate::engine::log::fold::Fold;
 use crate::engine::log::record::{Log, Record, Severity, test_name};
 use crate::engine::page::{Marker, clip};
@@ -51,7 +51,7 @@ pub(super) fn others(log: &Log, shown: &Record, choice: &Choice) -> Option<Marke
             (usize::MAX, choice.list_bytes / if shown.severity == Severity::Error { 1 } else { 4 })
         }
         Severity::Error => (MAX_ERROR_VALUES, choice.list_bytes),
-        _ => (MAX_VALUES, choice.list_bytes / 32),
+        _ => (MAX_VALUES, choice.list_bytes.min(100)),
     };
     let (mut items, mut bytes, mut seen) = (Vec::new(), 0, ByHash::default());
     let folder = shared_folder(members().take(MAX_PLACES).filter_map(|record| Some(place(log, record)?.0)));

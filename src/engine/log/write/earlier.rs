@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::Choice;
+use super::choice::Choice;
 use crate::engine::baseline::{Baseline, steady_hash};
 use crate::engine::log::fold::Fold;
 use crate::engine::log::record::{Log, Record, Severity, test_name};

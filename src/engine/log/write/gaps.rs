@@ -2,7 +2,7 @@
 //!
 //! Where several gaps in a row hold only what is known to say nothing, one marker covers them all.
 
-use super::Choice;
+use super::choice::Choice;
 use crate::engine::log::fold::Fold;
 use crate::engine::log::pool::Hole;
 use crate::engine::log::record::{Log, Moment, Outcome};

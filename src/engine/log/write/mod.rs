@@ -1,15 +1,16 @@
 //! Writes the chosen rows in the order of the input, with a marker for every gap.
 
+mod choice;
 mod differences;
 mod earlier;
 mod gaps;
 mod reasons;
 mod wrapper;
 
+pub(super) use self::choice::Choice;
 use self::gaps::Item;
 pub(super) use self::reasons::reasons;
 use self::wrapper::Wrapper;
-use super::fold::Fold;
 use super::pool::Row;
 use super::record::{Log, Moment, Record, Severity};
 use crate::engine::Options;
@@ -18,17 +19,6 @@ use crate::engine::text::lines::Origin;
 
 /// Copies of a line are printed as they are up to this size.
 const COPIED_BYTES: usize = 40;
-
-pub(super) struct Choice<'a> {
-    pub is_shown: Vec<bool>,
-    pub folds: &'a [Option<Fold>],
-    /// How long a list of the names or places of like records may be.
-    pub list_bytes: usize,
-    /// There is so little room that all gaps share one marker.
-    pub is_tight: bool,
-    /// The length to which each row's line is shortened.
-    pub line_bytes: &'a dyn Fn(usize) -> usize,
-}
 
 pub(super) fn page(log: &Log, choice: &Choice, options: &Options) -> Page {
     let items = gaps::items(log, choice);

@@ -1,6 +1,6 @@
 //! Why each row stays or goes, for `--explain`.
 
-use super::Choice;
+use super::choice::Choice;
 use crate::engine::log::keep::Claim;
 use crate::engine::log::record::Log;
 use crate::engine::page::Reason;
