@@ -9,8 +9,9 @@ use super::page::{Marker, Reason};
 use super::terminal::{Line, Screen};
 use super::text::lines::Position;
 
-/// Past this, only the summary's last marker follows.
-const MAX_BYTES: usize = 4 * 1024 * 1024;
+/// Past either, only the summary's last marker follows.
+const MAX_BYTES: usize = 2 * 1024 * 1024;
+const MAX_LINES: u64 = 30_000;
 
 #[derive(Default)]
 pub(crate) struct Explanation {
@@ -39,6 +40,9 @@ impl Explanation {
         let (mut reasons, mut mid_line) = (reasons.iter().peekable(), false);
         let mut each = |line: Line| {
             let number = line.origin.line;
+            if number > MAX_LINES {
+                return;
+            }
             while reasons.next_if(|reason| reason.line + reason.copies < number).is_some() {}
             let (stays, kind, why) = match reasons.peek().filter(|reason| reason.line <= number) {
                 _ if is_whole => (true, kind, "whole: shrinking would not pay"),
@@ -60,8 +64,12 @@ impl Explanation {
         let mut screen = Screen::new(&self.input, Position::START);
         screen.push(&self.input, &mut each);
         screen.finish(&mut each);
-        if self.is_cut {
-            Marker::note(format_args!("only the first {} MB are explained", MAX_BYTES >> 20)).write(out);
+        if self.is_cut || screen.line() > MAX_LINES + 1 {
+            Marker::note(format_args!(
+                "only the first {MAX_LINES} lines or {} MB are explained",
+                MAX_BYTES >> 20
+            ))
+            .write(out);
             out.push(b'\n');
         }
     }

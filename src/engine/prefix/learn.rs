@@ -117,7 +117,10 @@ fn judge(cells: &[Cell], lines: usize, earlier: &[Finding]) -> Option<Finding> {
     let names = distinct(fields.clone().map(|field| field.text));
     let is_time =
         has_clock || (has_time && fields.clone().map(Field::elapsed_seconds).is_sorted() && names > 1);
-    if fields.clone().filter(|field| field.is_message()).nth(count / 8).is_some() {
+    let mut sorted: Vec<Field> = fields.clone().collect();
+    sorted.sort_unstable_by_key(|field| field.text);
+    let messages = sorted.chunk_by(|a, b| a.text == b.text).filter(|same| same[0].is_message());
+    if messages.flatten().nth(count / 8).is_some() {
         return None;
     }
 

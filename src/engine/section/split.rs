@@ -10,6 +10,7 @@ use super::vote::{self, Vote};
 use crate::engine::Format;
 use crate::engine::content::sample::Sample;
 use crate::engine::signal::{Kind, classify};
+use crate::engine::terminal::timestamp_bytes;
 use crate::engine::text::lines::Position;
 
 /// Input that changes its kind more often is read as one.
@@ -66,7 +67,9 @@ fn is_job(text: &Numbered) -> bool {
     const JUDGED_LINES: usize = 4;
     let mut ends = (0..text.len()).take(JUDGED_LINES).chain((0..text.len()).rev().take(JUDGED_LINES));
     let is_traced = text.len() > 0 && text.line(0).starts_with(b"+ ");
+    let is_stamped = text.len() > 1 && timestamp_bytes(text.bytes(1..2)) > 0;
     is_traced
+        || is_stamped
         || ends.any(|number| {
             matches!(classify(&text.line(number)).kind, Kind::Noise | Kind::StepPassed | Kind::StepFailed)
         })

@@ -296,7 +296,8 @@ fn is_end_of_work(word: &[u8]) -> bool {
 
 /// Whether `text` names some work and then what came of it, as in `Checking db ... expires in 2 days`.
 pub(super) fn has_result(text: &[u8]) -> bool {
-    let Some((verb, rest)) = text.split_once_str(" ") else { return false };
+    let may_have = memchr::memchr2(b':', b'=', text).is_some() || contains(text, "... ");
+    let Some((verb, rest)) = text.split_once_str(" ").filter(|_| may_have) else { return false };
     let result = rest.split_once_str("... ").or_else(|| rest.split_once_str(": ")).map(|(_, result)| result);
     let is_field = |word: &[u8]| {
         matches!(
@@ -308,7 +309,7 @@ pub(super) fn has_result(text: &[u8]) -> bool {
         && verb.ends_with(b"ing")
         && !contains(rest, "://")
         && (result.and_then(|result| result.fields().next()).is_some_and(|word| !is_end_of_work(word))
-            || rest.fields().skip(1).any(is_field))
+            || rest.split(|&byte| byte == b' ').skip(1).any(is_field))
 }
 
 /// Whether `text` starts with two plain words.

@@ -137,7 +137,9 @@ fn origin(lines: &Lines, record: &Record) -> Option<u64> {
 
 fn unquoted(message: &[u8]) -> u64 {
     // GCC's curly quotes both start with this byte.
-    message.split(|byte| b"'\"`\xe2".contains(byte)).step_by(2).fold(0, |key, part| words(key, part, shape))
+    let parts = message.split(|byte| matches!(byte, b'\'' | b'"' | b'`' | 0xe2)).step_by(2);
+    let hash = |word: &[u8]| if word.iter().any(u8::is_ascii_digit) { shape(word) } else { xxh3_64(word) };
+    parts.fold(0, |key, part| words(key, part, hash))
 }
 
 /// Hashes word by word, since columns are padded to the longest message of each file.

@@ -9,6 +9,7 @@ use super::alike::Alike;
 use crate::engine::log::pool::{Pool, Row};
 use crate::engine::signal::{Kind, for_each_alarm, layout};
 
+const LABEL_BYTES: usize = 24;
 const MAX_ROWS: usize = 250;
 /// How many rows may follow an alarm without standing under it.
 const MAX_LEVEL_ROWS: usize = 8;
@@ -154,7 +155,8 @@ impl Lines<'_> {
     pub(super) fn is_diagnostic(&self, index: usize) -> bool {
         let is_labelled = |location: layout::Location| {
             let mut is_labelled = false;
-            for_each_alarm(&self.body(index)[location.message], |at, _| is_labelled |= at == 0);
+            let message = &self.body(index)[location.message];
+            for_each_alarm(&message[..message.len().min(LABEL_BYTES)], |at, _| is_labelled |= at == 0);
             is_labelled
         };
         matches!(self.kind(index), Kind::Error | Kind::Warning)
