@@ -3,13 +3,12 @@
 //! A line is a key and some cells. It is odd if its key is rare where keys repeat, or if a cell stands out
 //! from that key's others. Where each key is new but the values repeat, all count as one key's. Memory is bounded by `MAX_KEYS` and `MAX_COLUMNS`.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::collections::HashSet;
 
 use super::columns::{self, Columns, MAX_RARE_ROWS, RARITY, REPRESENTATIVE};
 use super::rows::{Priority, Rank, Row};
 use crate::engine::signal::wording::Role;
-use crate::engine::signal::words::{mix_span, shape};
+use crate::engine::signal::words::{ByHash, Prehashed, mix_span, shape};
 
 const MAX_KEYS: usize = 4_096;
 /// Once half of them are taken, a key must prove common to get any.
@@ -88,25 +87,6 @@ pub(super) fn assigns(line: &[u8]) -> bool {
     Field::of(line).is_assigned
 }
 
-type Prehashed = BuildHasherDefault<Unchanged>;
-
-#[derive(Default)]
-struct Unchanged(u64);
-
-impl Hasher for Unchanged {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = mix_span(self.0, bytes, 0, bytes.len());
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 struct Key {
     count: u32,
     depth: usize,
@@ -126,7 +106,7 @@ pub(super) struct Reading {
 pub(super) struct Fields {
     /// The keys are names, as of hosts or files, and only their values are compared.
     are_keys_names: bool,
-    keys: HashMap<u64, Key, Prehashed>,
+    keys: ByHash<Key>,
     columns: Columns,
 }
 

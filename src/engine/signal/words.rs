@@ -13,7 +13,8 @@ use crate::engine::text::lanes::{self, BLOCK_BYTES};
 pub(crate) const SHAPE_BYTES: usize = 1024;
 
 /// A table whose keys are hashes already. It has no random seed, so its order is the same on every run.
-pub(crate) type ByHash<T> = HashMap<u64, T, BuildHasherDefault<Unhashed>>;
+pub(crate) type ByHash<T> = HashMap<u64, T, Prehashed>;
+pub(crate) type Prehashed = BuildHasherDefault<Unhashed>;
 
 #[derive(Default)]
 pub(crate) struct Unhashed(u64);
